@@ -1,0 +1,1 @@
+"""Recording, explaining and comparing compilations."""

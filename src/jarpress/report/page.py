@@ -1,0 +1,28 @@
+"""Renders a template that extends `base.html` into one file that needs no network."""
+
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+
+def render_page(template: str, **values: object) -> bytes:
+    environment = Environment(
+        loader=PackageLoader("jarpress.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters["grouped"] = "{:,}".format
+    page = environment.get_template(template).render(values, asset=_asset, plotly=_plotly)
+    return page.encode("utf-8", "backslashreplace")  # a name from a jar may hold half a surrogate pair
+
+
+def _asset(name: str) -> Markup:
+    return Markup(files("jarpress.report.templates").joinpath(name).read_text("utf-8"))
+
+
+def _plotly() -> Markup:
+    return Markup(files("plotly").joinpath("package_data/plotly.min.js").read_text("utf-8"))

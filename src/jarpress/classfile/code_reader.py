@@ -30,6 +30,12 @@ class CodeAttribute(EncodedBody):
         except (IndexError, ValueError) as error:
             raise corrupt(f"{self.method.owner.source}, method {self.method.origin.name}", error) from None
 
+    def byte_offsets(self) -> list[int]:
+        """Of each instruction, in a body that `decode` accepts."""
+        decoder = _Decoder(self.method, self.pool, self.offset)
+        decoder.run(False, False)
+        return [offset for offset, index in enumerate(decoder.indices[:-1]) if index >= 0]
+
 
 @final
 class _Decoder:

@@ -70,7 +70,7 @@ def _from_path() -> Path | None:
     home = Path(java).resolve().parent.parent
     if java_home_at(home) != home:
         # Version managers, macOS and Windows put a shim on PATH; only running it tells where it leads.
-        reported = _ask_java(java, "java.home")
+        reported = ask_java(java, "java.home")
         if reported is None:
             return None
         home = Path(reported)
@@ -92,13 +92,13 @@ def _feature_release(home: Path) -> int:
         stated = re.search(rb'^JAVA_VERSION="(?:1\.)?(\d+)', release.read_bytes(), re.MULTILINE)
         if stated:
             return int(stated[1])
-    reported = _ask_java(str(home / "bin" / "java"), "java.specification.version")
+    reported = ask_java(str(home / "bin" / "java"), "java.specification.version")
     if reported is None:
         raise JarpressError(f"The Java at {home} has no `release` file and does not run. Name another with --jdk.")
     return int(reported.removeprefix("1."))
 
 
-def _ask_java(java: str, system_property: str) -> str | None:
+def ask_java(java: str, system_property: str) -> str | None:
     try:
         answer = subprocess.run([java, "-XshowSettings:properties", "-version"], capture_output=True, timeout=60)
     except (OSError, subprocess.TimeoutExpired):

@@ -1,7 +1,7 @@
 """What a mapping file says. Names are written as in Java: `java.lang.String[]`, `a.Outer$Inner`, `int`."""
 
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Any, Final
 
 FORMAT_VERSION: Final = 1
 FOREIGN_FORMAT: Final = 0  # written by another tool
@@ -78,10 +78,35 @@ class ClassMapping:
     synthesized: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class LambdaSite:
+    """A lambda or method reference that `host.method` creates. Its own method, `implements`, calls `target`.
+
+    `digest` goes into the stable name of its class. `body` is the target's stable name, if a compiler numbered it.
+    """
+
+    host: str
+    method: str
+    line: int
+    implements: str
+    target: str
+    digest: str
+    body: str | None
+
+    @staticmethod
+    def from_json(row: dict[str, Any]) -> "LambdaSite":
+        host, method, implements, target = (str(row[key]) for key in ("host", "method", "implements", "target"))
+        body = None if row["body"] is None else str(row["body"])
+        return LambdaSite(host, method, int(row["line"]), implements, target, str(row["digest"]), body)
+
+
 @dataclass(slots=True)
 class Mapping:
+    """`lambdas` are those of the original program, whose stable names cannot be computed from the output."""
+
     classes: list[ClassMapping] = field(default_factory=list)
     format_version: int = FORMAT_VERSION
+    lambdas: list[LambdaSite] = field(default_factory=list)
 
 
 def removed_class_name(number: int) -> str:

@@ -12,6 +12,7 @@ from jarpress.mapping.model import (
     ClassMapping,
     FieldMapping,
     FrameRewrite,
+    LambdaSite,
     LineRange,
     Mapping,
     MethodMapping,
@@ -124,6 +125,8 @@ class _Parser:
                 self.mapping.format_version = int(metadata["version"])
                 if self.mapping.format_version > FORMAT_VERSION:
                     raise _BadLineError("a newer jarpress wrote this mapping, so upgrade to read it")
+            case syntax.LAMBDA_ID:
+                self.mapping.lambdas.append(LambdaSite.from_json(metadata))
             case syntax.SOURCE_FILE_ID if self.mapping.classes:
                 self.mapping.classes[-1].source_file = _text(metadata["fileName"])
             case syntax.SYNTHESIZED_ID if latest is not None:

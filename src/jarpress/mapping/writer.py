@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 
 from jarpress.mapping import syntax
 from jarpress.mapping.model import ClassMapping, FieldMapping, Mapping, MethodMapping
@@ -18,6 +19,7 @@ def render(mapping: Mapping) -> str:
         "# compiler: jarpress",
         _metadata(syntax.R8_VERSION_ID, version=syntax.R8_VERSION),
         _metadata(syntax.OWN_VERSION_ID, version=mapping.format_version),
+        *[_metadata(syntax.LAMBDA_ID, **asdict(site)) for site in mapping.lambdas],
     ]
     for class_mapping in mapping.classes:
         lines += _class_lines(class_mapping)

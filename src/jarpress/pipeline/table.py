@@ -113,3 +113,4 @@ def run_passes(context: Context, passes: list[Pass]) -> None:
             with context.timing.section(each.name):
                 each.run(context)
             context.dump_bodies(each.name)
+            context.end_step(each.name)

@@ -23,6 +23,7 @@ from jarpress.ssa.ir import Graph
 from jarpress.ssa.lift import lift
 from jarpress.ssa.printer import graph_text
 from jarpress.support.timing import Timing
+from jarpress.transform.witness import Witness
 
 Packer = Callable[[list[int], list[int], list[float], int], list[int]]
 
@@ -92,6 +93,7 @@ class Context:
         self.dumps: list[str] = []
         self.explained: list[Definition] = []
         self.explanations: list[str] = []
+        self.witness: Witness | None = None
         self._fresh_names = 0
 
     def note_trace(self, enqueuer: Enqueuer) -> None:
@@ -101,6 +103,10 @@ class Context:
     def dispatch(self) -> Dispatch:
         """It is good until the classes or their methods change."""
         return Dispatch(self.program, self.instantiated, self.class_literals)
+
+    def end_step(self, name: str) -> None:
+        if self.witness is not None:
+            self.witness.step_ended(name)
 
     def dump(self, graph: Graph, pass_name: str) -> None:
         self.dumps.append(f"{graph.method.describe()} after {pass_name}:\n{graph_text(graph)}")

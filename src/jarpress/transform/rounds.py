@@ -192,12 +192,15 @@ class _Runner:
     def _run(self, scope: Scope, each: MethodPass) -> bool:
         context, before = self.context, scope.changes
         context.decisions.pass_name = each.name
+        size = 0 if context.witness is None else len(scope.graph.nodes())
         self.timing.begin(each.name)
         each.run(scope)
         changed = scope.changes != before
         if changed:
             tidy(scope.graph)
         self.timing.end()
+        if changed and context.witness is not None:
+            context.witness.body_changed(each.name, scope.changes - before, size - len(scope.graph.nodes()))
         if scope.method in context.dumped:
             context.dump(scope.graph, each.name)
         if changed and context.settings.checks_graphs:

@@ -22,6 +22,8 @@ from jarpress.model.positions import Position
 from jarpress.model.refs import MethodRef
 from jarpress.support.timing import Timing
 
+MANY_TARGETS: Final = "the call has more than one target"
+GROWS: Final = "the jar would grow"
 _MOST_NODES: Final = 400
 _LEAST_RATIO: Final = 0.5
 _SAMPLED_RATIO: Final = 32.0
@@ -114,7 +116,7 @@ class TreeBuilder:
         assert callee is not None
         node = TreeNode(parent, site, callee, arguments)
         if targets.only() is None:
-            node.refusal = "the call has more than one target"
+            node.refusal = MANY_TARGETS
         return node
 
     def _weigh(self, root: MethodDef, node: TreeNode, for_speed: bool) -> None:
@@ -171,4 +173,4 @@ class TreeBuilder:
             is_rare = node.count <= _CALLS_PER_BYTE * node.cost if is_counted else node.root_ratio < _LEAST_RATIO
             return "it runs too rarely" if is_rare else None
         gets_constant = any(value.is_constant() for value in node.arguments)
-        return None if self.prices.is_promising(node.callee, gets_constant) else "the jar would grow"
+        return None if self.prices.is_promising(node.callee, gets_constant) else GROWS

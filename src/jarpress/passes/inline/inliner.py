@@ -14,7 +14,7 @@ from jarpress.analysis.inlining.benefits import note_satisfied, size_benefit, sp
 from jarpress.analysis.inlining.explanation import figures, tree_text
 from jarpress.analysis.inlining.knapsack import pack
 from jarpress.analysis.inlining.sites import Site, amid_construction, is_candidate
-from jarpress.analysis.inlining.tree import TreeNode
+from jarpress.analysis.inlining.tree import GROWS, MANY_TARGETS, TreeNode
 from jarpress.analysis.propagation import value_of
 from jarpress.facts import profile
 from jarpress.model import opcodes as op
@@ -88,10 +88,15 @@ def _inline(scope: Scope, budget: int, for_speed: bool) -> None:
 
 def _is_promising(scope: Scope, call: Node) -> bool:
     """A shortcut past the calls that the tree would refuse."""
-    callee, trees = scope.world.targets(call, scope.method).only(), scope.round.trees
-    if callee is None or trees.legality.of_callee(callee) is not None:
-        return False
-    return trees.prices.is_promising(callee, any(value_of(arg).is_constant() for arg in call.args))
+    targets, trees = scope.world.targets(call, scope.method), scope.round.trees
+    callee = targets.only() or targets.resolved
+    assert callee is not None
+    refusal = MANY_TARGETS if targets.only() is None else trees.legality.of_callee(callee)
+    if refusal is None and trees.prices.is_promising(callee, any(value_of(arg).is_constant() for arg in call.args)):
+        return True
+    if scope.context.witness is not None:
+        scope.context.witness.call_decided(scope.method, callee, call.position, refusal or GROWS)
+    return False
 
 
 def _rate(scope: Scope, nodes: list[TreeNode], for_speed: bool) -> None:
@@ -104,7 +109,7 @@ def _rate(scope: Scope, nodes: list[TreeNode], for_speed: bool) -> None:
                 speed_benefit(node) if for_speed else size_benefit(trees.prices, scope.method, node, has_branches)
             )
             if node.benefit <= 0:
-                node.refusal = "the jar would grow"
+                node.refusal = GROWS
 
 
 def _choose(scope: Scope, nodes: list[TreeNode], budget: int, packer: Packer) -> None:
@@ -125,6 +130,9 @@ def _explain(scope: Scope, nodes: list[TreeNode], heading: str) -> None:
     context = scope.context
     if scope.method in context.explained:
         context.explanations.append(tree_text(scope.method, heading, nodes))
+    if context.witness is not None:
+        for node in nodes:
+            context.witness.call_decided(scope.method, node.callee, node.position, node.refusal)
     for node in nodes if context.decisions.is_logging else []:
         if node.refusal is not None:
             what = f"inline {node.callee.describe()}"

@@ -5,6 +5,8 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from jarpress.support.text import printable
+
 
 def render_page(template: str, **values: object) -> bytes:
     environment = Environment(
@@ -15,7 +17,7 @@ def render_page(template: str, **values: object) -> bytes:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.filters["grouped"] = "{:,}".format
+    environment.filters |= {"grouped": "{:,}".format, "percent": "{:.1%}".format, "printable": printable}
     page = environment.get_template(template).render(values, asset=_asset, plotly=_plotly)
     return page.encode("utf-8", "backslashreplace")  # a name from a jar may hold half a surrogate pair
 

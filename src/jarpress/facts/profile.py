@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, final
 
 from jarpress.model.positions import Origin, Position
@@ -31,9 +32,11 @@ class Profile:
         self.present: dict[str, int] = {}
         self._busy: dict[str, int] = {}
         self._calls: dict[str, int] = {}
+        self._stacks: list[tuple[list[tuple[str, int]], int]] = []
 
     def add(self, stack: list[tuple[str, int]], count: int) -> None:
         """The stack has methods and lines, innermost first."""
+        self._stacks.append((stack, count))
         self.samples += count
         for method in dict.fromkeys([method for method, _ in stack]):
             self.present[method] = self.present.get(method, 0) + count
@@ -41,6 +44,17 @@ class Profile:
             self._busy[method] = self._busy.get(method, 0) + count
         for call in dict.fromkeys([f"{method}:{line}" for method, line in stack[1:]]):
             self._calls[call] = self._calls.get(call, 0) + count
+
+    def with_methods_renamed(self, rename: Callable[[str, str], str]) -> Profile:
+        """`rename` takes a class and the name of a method."""
+        names: dict[str, str] = {}
+        for method in self.present:
+            owner, _, name = method.rpartition(".")
+            names[method] = f"{owner}.{rename(owner, name)}"
+        result = Profile(self.source)
+        for stack, count in self._stacks:
+            result.add([(names[method], line) for method, line in stack], count)
+        return result
 
     def level(self, method: Origin) -> int:
         name = f"{method.owner}.{method.name}"

@@ -1,8 +1,11 @@
 """What recorded runs reached by name, and how often their code ran. docs/tracing.md explains each verb."""
 
+from collections.abc import Callable
 from typing import Final, NamedTuple
 
 ANY: Final = "*"
+# The other verbs name a member as reflection does.
+_ABOUT_CODE: Final = ("ran", "call", "receiver", "reflected")
 
 
 class Fact(NamedTuple):
@@ -32,3 +35,13 @@ def merged(traces: list[Trace]) -> dict[Fact, int]:
         for fact, count in trace.facts.items():
             facts[fact] = facts.get(fact, 0) + count
     return dict(sorted(facts.items()))
+
+
+def with_methods_renamed(facts: dict[Fact, int], rename: Callable[[str, str], str]) -> dict[Fact, int]:
+    """`rename` takes a class and the name of a method whose code ran."""
+    result: dict[Fact, int] = {}
+    for fact, count in facts.items():
+        if fact.verb in _ABOUT_CODE and "$" in fact.name:
+            fact = fact._replace(name=rename(fact.subject, fact.name))
+        result[fact] = result.get(fact, 0) + count
+    return result

@@ -1,19 +1,26 @@
 """The decision log as JSON Lines."""
 
 import json
+import re
+from collections.abc import Sequence
 from typing import Final
 
 from jarpress.facts.decisions import Decision
+from jarpress.mapping.lambda_sites import body_names, renamed
+from jarpress.mapping.model import LambdaSite
+from jarpress.mapping.stable_names import Method
 from jarpress.model.definitions import Member, MethodDef
-from jarpress.model.positions import NO_LINE, Position
+from jarpress.model.positions import NO_LINE, Origin, Position
 from jarpress.support.text import from_java
 
 FORMAT: Final = "jarpress-decisions"
 VERSION: Final = 1
+_INLINING: Final = re.compile(r"inline (.+\(.*\))", re.DOTALL)
 
 
-def render_log(decisions: list[Decision]) -> bytes:
-    rows = [{"format": FORMAT, "version": VERSION}, *map(_row, decisions)]
+def render_log(decisions: list[Decision], lambdas: Sequence[LambdaSite] = ()) -> bytes:
+    names = _StableNames(lambdas)
+    rows = [{"format": FORMAT, "version": VERSION}, *[_row(each) | names.of(each) for each in decisions]]
     return "".join(json.dumps(row) + "\n" for row in rows).encode()
 
 
@@ -33,3 +40,35 @@ def _row(decision: Decision) -> dict[str, object]:
 def frame_text(frame: Position) -> str:
     method = from_java(f"{frame.method.owner.replace('/', '.')}.{frame.method.name}")
     return method if frame.line == NO_LINE else f"{method}:{frame.line}"
+
+
+def callee_in(what: str) -> Method | None:
+    """The method that a decision is about inlining."""
+    match = _INLINING.fullmatch(from_java(what))
+    return None if match is None else Method.parse(match[1])
+
+
+class _StableNames:
+    def __init__(self, lambdas: Sequence[LambdaSite]) -> None:
+        self._bodies = body_names(lambdas)
+        self._known: dict[Origin, str] = {}
+
+    def of(self, decision: Decision) -> dict[str, object]:
+        """Nothing for most rows, which name one method that is no lambda, and so already tell its stable name."""
+        subject, callee = decision.subject, callee_in(decision.what)
+        own = subject.origin if isinstance(subject, MethodDef) else None
+        frames = [] if decision.position is None else decision.position.frames()
+        is_lambda = own is not None and renamed(self._bodies, own.owner, own.name) != own.name
+        if callee is None and not is_lambda and all(each.method is own for each in frames):
+            return {}
+        position = [[self._of_origin(each.method), None if each.line == NO_LINE else each.line] for each in frames]
+        method = None if own is None else self._of_origin(own)
+        return {"stable": {"method": method, "position": position, "callee": callee and self._of_method(callee)}}
+
+    def _of_origin(self, origin: Origin) -> str:
+        if origin not in self._known:
+            self._known[origin] = self._of_method(Method.of(origin.owner, origin.name, origin.descriptor))
+        return self._known[origin]
+
+    def _of_method(self, method: Method) -> str:
+        return str(method._replace(name=self._bodies.get(f"{method.holder}.{method.name}", method.name)))

@@ -2,49 +2,38 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import FrameType
-from typing import Final
 
 from jarpress.shake.reflective_calls import watched_calls
 from jarpress.support.diagnostics import Diagnostics
 from jarpress.support.errors import JarpressError
 from jarpress.trace import collector
 from jarpress.trace.agent_jars import agent_options
-from jarpress.trace.relay import relayed_streams
-
-_VARIABLE: Final = "JAVA_TOOL_OPTIONS"
-_PASSED_ON: Final = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)
-]
+from jarpress.trace.launcher import VARIABLE, is_java, program_of, run
 
 
 def record(command: list[str], output: Path, jdk: Path | None, diagnostics: Diagnostics) -> int:
     """Returns the command's exit status, or the negative number of the signal that ended it."""
-    program = shutil.which(command[0])
-    if program is None:
-        raise JarpressError(f"{command[0]} is not a program that can be run. Check the command after `--`.")
+    program = program_of(command)
     _check_output(output, command)
-    is_java = Path(program).stem in ("java", "javaw")
     with TemporaryDirectory(prefix="jarpress-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
-        options = agent_options(folder, jdk or (_full_jdk_of(Path(program)) if is_java else None))
+        options = agent_options(folder, jdk or (_full_jdk_of(program) if is_java(program) else None))
         quoted = " ".join(f'"{option}"' for option in options)
         (folder / "settings").write_bytes(os.fsencode("\n".join([" ".join(watched_calls()), quoted, *options])))
         with _collector_on_call(folder, output):
-            status = _run([command[0], *options, *command[1:]], None) if is_java else _run(command, quoted)
+            status = run([command[0], *options, *command[1:]]) if is_java(program) else run(command, quoted)
             has_traced = collector.collect(folder, output)
         if any(folder.glob("*.incomplete")):
             diagnostics.warn(f"{output} is incomplete: a JVM could not write to {folder.parent}. Make room there.")
     if not has_traced:
         message = f"{command[0]} started no JVM that could be traced, so {output} was not written."
-        remedy = f"It must start a new JVM of Java 11 or newer, on this machine, and pass {_VARIABLE} on to it."
+        remedy = f"It must start a new JVM of Java 11 or newer, on this machine, and pass {VARIABLE} on to it."
         if status == 0:
             raise JarpressError(f"{message} {remedy}")
         diagnostics.warn(message)
@@ -77,32 +66,3 @@ def _collector_on_call(folder: Path, output: Path) -> Iterator[None]:
             yield
         finally:
             process.kill()
-
-
-def _run(command: list[str], tool_options: str | None) -> int:
-    with ExitStack() as stack:
-        environment = dict(os.environ)
-        streams: tuple[int | None, int | None] = (None, None)
-        if tool_options is not None:
-            environment[_VARIABLE] = f"{environment.get(_VARIABLE, '')} {tool_options}".lstrip()
-            streams = stack.enter_context(relayed_streams(os.fsencode(tool_options)))
-        try:
-            process = subprocess.Popen(command, env=environment, stdout=streams[0], stderr=streams[1], close_fds=False)
-        except OSError as error:
-            raise JarpressError(f"{command[0]} cannot be run ({error.strerror}). A script needs a #! line.") from None
-
-        def pass_on(number: int, frame: FrameType | None) -> None:
-            if number == signal.SIGTERM or not _is_in_foreground():
-                process.send_signal(number)
-
-        for number in _PASSED_ON:
-            stack.callback(signal.signal, number, signal.signal(number, pass_on))
-        return process.wait()
-
-
-def _is_in_foreground() -> bool:
-    """Then the terminal's signals reach the command without us."""
-    try:
-        return os.name == "nt" or os.tcgetpgrp(0) == os.getpgrp()
-    except OSError:
-        return False

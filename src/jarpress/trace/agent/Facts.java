@@ -44,6 +44,15 @@ final class Facts implements Runnable {
         }
     }
 
+    /** The launcher computes the stable names of its lambdas. */
+    static void saveClass(String checksum, byte[] bytes) {
+        try (FileOutputStream stream = new FileOutputStream(new File(new File(stem).getParent(), checksum + ".class"))) {
+            stream.write(bytes);
+        } catch (IOException | SecurityException failure) {
+            // They keep their numbers.
+        }
+    }
+
     static boolean has(String... words) {
         return WRITTEN.contains(format(new StringBuilder(128), words).toString());
     }

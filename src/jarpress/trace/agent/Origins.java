@@ -64,6 +64,10 @@ final class Origins {
         String name = internalName.replace('/', '.');
         noteLoaded(name);
         Facts.record("loaded", name, Long.toHexString(checksum < 0 ? checksum(bytes) : checksum));
+        // Another agent may have changed the bytes, and with them the names that they would give.
+        if (new ClassBytes(bytes).hasText("java/lang/invoke/LambdaMetafactory") && checksum(bytes) == checksum) {
+            Facts.saveClass(Long.toHexString(checksum), bytes);
+        }
         if (System.nanoTime() - STARTUP_END < 0) {
             Facts.record("startup", name);
         }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Final
 
 # What became of a call, in Graal's words.
@@ -14,6 +14,9 @@ INDIRECT: Final = "indirect"
 DEVIRTUALIZED: Final = "devirtualized"
 DELETED: Final = "deleted"
 INTRINSIC: Final = "intrinsic"
+PRE_INLINED: Final = "pre-inlined"  # by jarpress, before the JIT saw it
+
+MAX_DEPTH: Final = 120  # above what a JIT inlines. Trees are cut there
 
 SAME: Final = "."
 ONLY_FIRST: Final = "-"
@@ -122,6 +125,8 @@ class DiffNode:
         first, second = self.first, self.second
         if self.mark == CHANGED and isinstance(first, Call) and isinstance(second, Call):
             return f"({first.kind} -> {second.kind}) {first.method}{first.place()}"
+        if self.mark == CHANGED and isinstance(first, Optimization) and isinstance(second, Optimization):
+            return f"({first.count} -> {second.count} times) {replace(first, count=1).label()}"
         node = first or second
         assert node is not None
         return node.label()

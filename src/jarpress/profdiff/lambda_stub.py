@@ -1,0 +1,43 @@
+"""The methods that the JVM's class for a lambda invokes. Graal's digest covers them, boxing included."""
+
+from typing import Final
+
+from jarpress.mapping.stable_names import Method
+from jarpress.model.descriptors import java_type
+from jarpress.model.lambdas import Lambda
+
+_BOXES: Final = {
+    "boolean": "java.lang.Boolean",
+    "byte": "java.lang.Byte",
+    "char": "java.lang.Character",
+    "short": "java.lang.Short",
+    "int": "java.lang.Integer",
+    "long": "java.lang.Long",
+    "float": "java.lang.Float",
+    "double": "java.lang.Double",
+}
+_PRIMITIVES: Final = {box: primitive for primitive, box in _BOXES.items()}
+_NOT_NUMBERS: Final = ("boolean", "char")
+
+
+def invoked_by(made: Lambda, target: Method) -> list[Method]:
+    given = list(map(java_type, made.instantiated.parameters))
+    wanted = list(map(java_type, made.target_parameters()))
+    calls = [_conversion(*pair) for pair in zip(reversed(given), reversed(wanted), strict=False)][::-1]
+    result = target.holder if target.name == "<init>" else target.result
+    erased = java_type(made.protos[0].result)
+    calls += [target, None if "void" in (result, erased) else _conversion(result, erased)]
+    return [each for each in calls if each is not None]
+
+
+def _conversion(source: str, target: str) -> Method | None:
+    if (source in _BOXES) == (target in _BOXES):
+        return None
+    if source in _BOXES:
+        primitive = _PRIMITIVES.get(target, source)
+        return Method(_BOXES[primitive], "valueOf", (primitive,), _BOXES[primitive])
+    if source not in _PRIMITIVES:
+        source = _BOXES[target] if target in _NOT_NUMBERS else "java.lang.Number"
+    elif _PRIMITIVES[source] in _NOT_NUMBERS:
+        target = _PRIMITIVES[source]
+    return Method(source, f"{target}Value", (), target)

@@ -9,6 +9,7 @@ import typer
 from jarpress import __version__
 from jarpress.cli.failures import exit_on_failure
 from jarpress.cli.optimize import optimize
+from jarpress.cli.profdiff import profdiff
 from jarpress.cli.retrace import retrace
 from jarpress.cli.trace import rules, trace
 from jarpress.cli.why import why
@@ -23,6 +24,7 @@ app = typer.Typer(
 for command in (optimize, trace, rules, retrace, why):
     # Inside Typer, which would take an EOFError for the user's abort.
     app.command(context_settings={"allow_interspersed_args": command is not trace})(exit_on_failure()(command))
+app.add_typer(profdiff, name="profdiff")
 
 
 def _is_compiled() -> bool:

@@ -1,8 +1,6 @@
 """`jarpress trace` and `jarpress rules`."""
 
-import signal
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -22,15 +20,12 @@ def trace(
 
     The command's input, output and exit status stay as they are. Give the trace to `optimize --trace`.
     """
+    from jarpress.trace.launcher import end_with
     from jarpress.trace.recorder import record
 
     with printed_diagnostics() as diagnostics:
         status = record(command, output, jdk, diagnostics)
-    if status < 0:
-        with suppress(OSError):  # SIGKILL has no other action
-            signal.signal(-status, signal.SIG_DFL)
-        signal.raise_signal(-status)
-    sys.exit(status)
+    end_with(status)
 
 
 def rules(

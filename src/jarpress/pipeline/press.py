@@ -18,6 +18,7 @@ from jarpress.pipeline.decision_log import render_log
 from jarpress.pipeline.emission import emit_classes
 from jarpress.pipeline.first_shake import Traced, trace
 from jarpress.pipeline.job import Job, Outcome, Pressed
+from jarpress.pipeline.lambda_names import in_terms_of, lambdas_of
 from jarpress.pipeline.libraries import Libraries
 from jarpress.pipeline.loading import Loaded, load, totals
 from jarpress.pipeline.messages import report_gaps
@@ -72,6 +73,7 @@ class Press:
 
     def optimize(self, loaded: Loaded, explained: list[Definition]) -> Context:
         """Shrinks and optimizes the program."""
+        self.job = in_terms_of(loaded.program, self.job)
         job, config, program = self.job, self.job.config, loaded.program
         if job.profile is not None:
             check_profile(job.profile, program)
@@ -82,7 +84,7 @@ class Press:
             live = [cls for cls in program.classes.values() if cls in traced.enqueuer.live]
             self._undefinable = {cls for cls in live if declaration_problem(program, cls) is not None}
             context = self._context(loaded, traced)
-            context.explained = explained
+            context.explained, context.mapping.lambdas = explained, lambdas_of(live)
             with self.timing.section("prune"):
                 prune(traced.enqueuer, traced.policy)
             table.run_passes(context, table.PREPARE)
@@ -109,7 +111,7 @@ class Press:
         after = totals({cls: len(data) for cls, data in classes.items()}, sum(map(len, jars.values())))
         log = context.decisions.log
         if job.log is not None:
-            self.files[job.log] = render_log(log)
+            self.files[job.log] = render_log(log, context.mapping.lambdas)
         outcome = Outcome(loaded.before, after, {}, self.printed + context.dumps)
         return Pressed(outcome, self.files, log, declared, table.options())
 

@@ -87,16 +87,16 @@ class Optimizer:
     harness: Harness
     folder: Path
 
-    def compile(self, main, members="", others="", files=None, release=17):
-        source = f"{_HEAD}public class Main {{\npublic static void main(String[] args) throws Exception {{\n{main}\n}}\n{members}\n}}\n"
+    def compile(self, main, members="", others="", files=None, release=17, imports=""):
+        source = f"{_HEAD}{imports}public class Main {{\npublic static void main(String[] args) throws Exception {{\n{main}\n}}\n{members}\n}}\n"
         sources = {"p/Main.java": source + others, "p/T.java": _SUPPORT, **(files or {})}
         jar = self.folder / "app.jar"
         assert self.harness.compile(Program(sources, release), jar) == ""
         return jar
 
-    def press(self, main, members="", others="", *, rules="", files=None, release=17, edit=None, **options):
+    def press(self, main, members="", others="", *, rules="", files=None, release=17, imports="", edit=None, **options):
         """`edit` may change the compiled jar. Names are kept unless `rename` is given."""
-        jar, output = self.compile(main, members, others, files, release), self.folder / "out.jar"
+        jar, output = self.compile(main, members, others, files, release, imports), self.folder / "out.jar"
         if edit is not None:
             edit(jar)
         (self.folder / "rules.pro").write_text(_RULES + rules)

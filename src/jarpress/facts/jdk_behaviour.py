@@ -31,6 +31,7 @@ QUIET_CLASSES: Final = {
     *[f"java/util/{name}" for name in ("Objects", "Arrays", "Collections", "concurrent/TimeUnit")],
     *["java/lang/RuntimeException", "java/math/BigInteger", "java/math/BigDecimal", "java/math/RoundingMode"],
     "java/lang/AbstractStringBuilder",
+    "java/lang/invoke/MethodHandles",
     "java/nio/charset/StandardCharsets",
 }
 # The JDK calls these but never asks whether an object implements them, and their default methods do not conflict.
@@ -61,6 +62,7 @@ _PURE: Final = {
 _FRESH_RESULT: Final = {
     *_named("lang/String", "valueOf concat trim toCharArray"),
     *_named("lang/Integer", "toHexString"),
+    *_named("lang/invoke/MethodHandles", "lookup publicLookup"),
     *_named("util/Collections", "emptyList emptySet emptyMap emptyIterator"),
     *[name for box in _BOXES for name in _named(f"lang/{box}", "toString")],
 }
@@ -85,6 +87,7 @@ _NEVER_NULL: Final = {
     *_named("lang/Thread", "currentThread"),
     *_named("lang/Class", "getSimpleName"),
     *_named("lang/Enum", "valueOf"),
+    *_named("lang/invoke/MethodType", "methodType"),
 }
 _CALLER_SENSITIVE: Final = ("Ljdk/internal/reflect/CallerSensitive;", "Lsun/reflect/CallerSensitive;")
 

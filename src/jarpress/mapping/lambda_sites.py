@@ -75,7 +75,8 @@ def renamed(names: dict[str, str], owner: str, name: str) -> str:
 def body_of(method: MethodDef) -> Code:
     """Empty if there is none. Also if it is corrupt, which need not stop a program that never calls it."""
     try:
-        return method.code or (Code() if method.encoded is None else method.encoded.decode(False, False))
+        decoded = method.first_code or method.code
+        return decoded or (Code() if method.encoded is None else method.encoded.decode(False, False))
     except JarpressError:
         return Code()
 

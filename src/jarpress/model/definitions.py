@@ -86,6 +86,7 @@ class MethodDef(Member):
         self.key = name + descriptor
         self.proto = proto(descriptor)
         self.code: Code | None = None
+        self.first_code: Code | None = None  # if the first shake has replaced it
         self.encoded: EncodedBody | None = None
         self.exceptions: list[str] = []
         self.parameters: list[tuple[str | None, int]] | None = None  # MethodParameters: names and flags

@@ -7,7 +7,9 @@ from typing import Final
 
 from jarpress.archive.services import SERVICES_FOLDER, parse_providers
 from jarpress.facts import keep
+from jarpress.facts.decisions import Decisions
 from jarpress.model.definitions import ClassDef, Definition, MethodDef
+from jarpress.pipeline.direct_reflection import DirectReflection
 from jarpress.pipeline.entry_points import is_application, keep_entry_points
 from jarpress.pipeline.graal_metadata import read_metadata
 from jarpress.pipeline.job import Job
@@ -59,6 +61,7 @@ class Traced:
     seeds: list[Definition]
     only_declared: list[MethodDef]
     caution: Cost | None
+    decisions: Decisions
 
 
 def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) -> Traced:
@@ -80,9 +83,12 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
     serialization = Serialization(enqueuer, policy, active=is_serializing)
     observed = Observed(enqueuer, reflection.keeper, policy, serialization)
     _add_observations(observed, job, loaded, diagnostics)
+    decisions, services = Decisions(job.fuel, job.is_logging), Services(enqueuer, _providers(loaded))
+    direct = DirectReflection(job, loaded, reflection, services, decisions)
     analyses = [
         rules,
-        Services(enqueuer, _providers(loaded)),
+        *direct.analyses,
+        services,
         Enums(enqueuer),
         Natives(enqueuer),
         Bootstraps(enqueuer),
@@ -93,11 +99,14 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
         Attributes(enqueuer, policy),
     ]
     enqueuer.run(analyses, timing)
+    if direct.stop_waiting():
+        enqueuer.run(analyses, timing)
     cost = None
     if job.is_cautious() and reflection.unresolved:
         cost = _cost_of([*analyses, Caution(enqueuer, reflection, _words_in_resources(loaded))], enqueuer, timing)
+    direct.finish()
     only_declared = [method for method in observed.only_declared if method not in enqueuer.running]
-    return Traced(enqueuer, matcher, policy, reflection, resources, list(rules.seeds), only_declared, cost)
+    return Traced(enqueuer, matcher, policy, reflection, resources, list(rules.seeds), only_declared, cost, decisions)
 
 
 def _add_observations(observed: Observed, job: Job, loaded: Loaded, diagnostics: Diagnostics) -> None:

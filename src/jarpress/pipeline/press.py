@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from jarpress.facts.counts import Counts
-from jarpress.facts.decisions import Decisions
 from jarpress.facts.trace import merged
 from jarpress.mapping.writer import render as render_mapping
 from jarpress.model import refs
@@ -117,7 +116,7 @@ class Press:
 
     def _context(self, loaded: Loaded, traced: Traced) -> Context:
         job = self.job
-        context = Context(loaded.program, self.timing, Decisions(job.fuel, job.is_logging))
+        context = Context(loaded.program, self.timing, traced.decisions)
         counts = Counts(merged(job.traces)) if job.for_speed and job.traces else None
         context.settings = Settings(job.config.optimization_enabled, job.for_speed, job.profile, counts, job.packer)
         context.settings.checks_graphs = bool(os.environ.get("JARPRESS_DEBUG"))

@@ -35,6 +35,8 @@ from jarpress.passes.method.unread_fields import remove_unread_stores
 from jarpress.passes.naming.class_names import name_classes
 from jarpress.passes.naming.line_numbers import number_lines
 from jarpress.passes.naming.member_names import name_members
+from jarpress.passes.reflection import direct_calls
+from jarpress.passes.reflection.cache_lookups import cache_lookups
 from jarpress.transform.context import Context
 from jarpress.transform.rounds import MethodPass
 from jarpress.transform.shaking import shake
@@ -48,7 +50,11 @@ class Pass:
 
 
 PREPARE: Final = [Pass("widen access", widen_access)]
-SETTLE: Final = [Pass("set tables aside", set_tables_aside), Pass("settle permissions", settle_permissions)]
+SETTLE: Final = [
+    Pass("cache lookups", cache_lookups, "code/simplification/object"),
+    Pass("set tables aside", set_tables_aside),
+    Pass("settle permissions", settle_permissions),
+]
 
 METHOD_PASSES: Final = [
     MethodPass("constants", propagate_constants, "code/simplification/advanced", exposes_more=False),
@@ -102,8 +108,9 @@ FINISH: Final = [Pass("number lines", number_lines)]
 
 def options() -> dict[str, str | None]:
     """By the name of the pass."""
-    whole = REMOVE_CLASSES + FOR_STARTUP + MERGE_SIBLINGS + LAST
-    return {each.name: each.option for each in METHOD_PASSES + FOR_SPEED} | {each.name: each.option for each in whole}
+    whole = SETTLE + REMOVE_CLASSES + FOR_STARTUP + MERGE_SIBLINGS + LAST
+    named: dict[str, str | None] = {each.name: each.option for each in METHOD_PASSES + FOR_SPEED}
+    return named | {each.name: each.option for each in whole} | {direct_calls.NAME: direct_calls.OPTION}
 
 
 def run_passes(context: Context, passes: list[Pass]) -> None:

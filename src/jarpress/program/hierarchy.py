@@ -46,6 +46,16 @@ class Program:
         self.resolved_methods = {}
         self.resolved_fields = {}
 
+    def add(self, cls: ClassDef) -> None:
+        self.classes[cls.name] = cls
+        self.changed()
+
+    def free_name(self, stem: str) -> str:
+        name = stem
+        while self.find(name) is not None:
+            name += "$"
+        return name
+
     def find(self, name: str) -> ClassDef | None:
         cls = self.classes.get(name)
         return cls if cls is not None else self.find_in_library(name)

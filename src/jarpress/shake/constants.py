@@ -24,7 +24,7 @@ _MAX_DEPTH: Final = 40
 _MAX_OBJECTS: Final = 100
 _MAX_TEXTS: Final = 256
 _BUILDERS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer")
-_NAME_GETTERS: Final = ("getName", "getSimpleName", "getCanonicalName", "getTypeName")
+NAME_GETTERS: Final = ("getName", "getSimpleName", "getCanonicalName", "getTypeName")
 
 
 @final
@@ -214,7 +214,7 @@ class Constants:
             found.open = found.open or names is None or names.open
             for text in [] if names is None else list(names.texts):
                 found.classes[class_named(text)] = None
-        elif ref.owner == "java/lang/Class" and ref.name in _NAME_GETTERS:
+        elif ref.owner == "java/lang/Class" and ref.name in NAME_GETTERS:
             self._name_of_class(self._evaluate(node.args[0], method), ref.name, found)
         elif ref.owner in _BUILDERS and ref.name == "toString":
             _concatenate(self._appended(node.args[0], method), found)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, final
 
 from jarpress.facts import keep
@@ -78,6 +79,7 @@ class Enqueuer:
         self.callers: dict[MethodDef, list[MethodDef]] = {}
         self.missing: dict[str, Definition] = {}  # each class that was not found, and its first user
         self.frozen: dict[MethodDef, str] = {}
+        self.prepare_body: Callable[[MethodDef], None] | None = None  # may replace a body before it is traced
         self._with_debug_tables = with_debug_tables
         self._initialized: set[ClassDef] = set()
         self._invoked: dict[ClassDef, dict[MethodDef, None]] = {}  # by the class that the call names
@@ -315,11 +317,20 @@ class Enqueuer:
         for name in names:
             self.need_class(name, cause)
 
-    def _trace_body(self, method: MethodDef) -> None:
+    def trace_again(self, method: MethodDef) -> None:
+        """After its body was replaced."""
+        self._pending_bodies.append(method)
+
+    def load(self, method: MethodDef) -> None:
         if method.encoded is not None:
             problem = load_body(self.program, method, self._with_debug_tables)
             if problem is not None:
                 self.frozen[method] = problem
+
+    def _trace_body(self, method: MethodDef) -> None:
+        self.load(method)
+        if self.prepare_body is not None:
+            self.prepare_body(method)
         code = method.code
         if code is None:
             return

@@ -5,23 +5,14 @@ from typing import Final
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model import refs
-from jarpress.model.definitions import ClassDef, FieldDef
-from jarpress.model.descriptors import OBJECT, descriptor_of, java_type, name_of
+from jarpress.model.definitions import ClassDef
+from jarpress.model.descriptors import OBJECT, descriptor_of, name_of
 from jarpress.model.lambdas import Lambda
 from jarpress.model.refs import Dynamic, MethodRef, method_ref, type_ref
-from jarpress.transform.synthesis import Synthesis
+from jarpress.transform.conversions import BOXES, emit_box, emit_unbox
+from jarpress.transform.synthesis import Synthesis, add_field, synthetic_class
 
 _ANY: Final = descriptor_of(OBJECT)
-_BOXES: Final = {
-    "Z": "java/lang/Boolean",
-    "B": "java/lang/Byte",
-    "C": "java/lang/Character",
-    "S": "java/lang/Short",
-    "I": "java/lang/Integer",
-    "J": "java/lang/Long",
-    "F": "java/lang/Float",
-    "D": "java/lang/Double",
-}
 
 
 def is_convertible(made: Lambda, site: Dynamic) -> bool:
@@ -31,8 +22,8 @@ def is_convertible(made: Lambda, site: Dynamic) -> bool:
     if made.protos[0].result != "V":
         pairs.append((_result(made), made.instantiated.result))
     for source, target in pairs:
-        is_boxing = source in _BOXES and target in (_ANY, descriptor_of(_BOXES[source]))
-        is_unboxing = target in _BOXES and source == descriptor_of(_BOXES[target])
+        is_boxing = source in BOXES and target in (_ANY, descriptor_of(BOXES[source]))
+        is_unboxing = target in BOXES and source == descriptor_of(BOXES[target])
         if not (source == target or min(len(source), len(target)) > 1 or is_boxing or is_unboxing):
             return False
     return len(given) == len(wanted)
@@ -40,11 +31,10 @@ def is_convertible(made: Lambda, site: Dynamic) -> bool:
 
 def build_lambda_class(name: str, host: ClassDef, site: Dynamic, made: Lambda) -> ClassDef:
     """Its methods are the lambda's and the constructor. If it captures nothing, its one field has its one object."""
-    cls = ClassDef(name, acc.PUBLIC | acc.FINAL | acc.SUPER | acc.SYNTHETIC, OBJECT, host.version)
-    cls.minor_version, cls.source, cls.group = host.minor_version, host.source, host.group
+    cls = synthetic_class(name, host)
     cls.interfaces = made.interfaces.copy()
     for number, descriptor in enumerate(site.proto.parameters):
-        _add_field(cls, f"arg${number + 1}", descriptor, 0)
+        add_field(cls, f"arg${number + 1}", descriptor, acc.FINAL)
     _add_call(cls, made)
     _add_constructor(cls)
     if not cls.fields:
@@ -52,18 +42,11 @@ def build_lambda_class(name: str, host: ClassDef, site: Dynamic, made: Lambda) -
     return cls
 
 
-def _add_field(cls: ClassDef, name: str, descriptor: str, access: int) -> None:
-    field = FieldDef(cls, name, descriptor, access | acc.PUBLIC | acc.FINAL)
-    field.origin.synthesized = True
-    cls.add_field(field)
-
-
 def _add_call(cls: ClassDef, made: Lambda) -> None:
     erased, handle, wanted = made.protos[0], made.implementation, made.target_parameters()
     body = Synthesis(cls, made.name, erased.text, acc.PUBLIC)
     if handle.kind == refs.NEW_INVOKE_SPECIAL:
-        body.emit(op.NEW, 0, type_ref(handle.member.owner))
-        body.emit(op.DUP)
+        body.emit_new(handle.member.owner)
     for field in cls.fields:
         body.emit(op.ALOAD, 0)
         body.emit(op.GETFIELD, 0, field.ref())
@@ -87,10 +70,10 @@ def _result(made: Lambda) -> str:
 def _convert(body: Synthesis, source: str, target: str) -> None:
     if source == target:
         return
-    if source in _BOXES:
-        body.emit(op.INVOKESTATIC, 0, method_ref(_BOXES[source], "valueOf", f"({source})L{_BOXES[source]};"))
-    elif target in _BOXES:
-        body.emit(op.INVOKEVIRTUAL, 0, method_ref(_BOXES[target], f"{java_type(target)}Value", f"(){target}"))
+    if source in BOXES:
+        emit_box(body, source)
+    elif target in BOXES:
+        emit_unbox(body, target)
     elif target != _ANY:
         body.emit(op.CHECKCAST, 0, type_ref(name_of(target)))
 
@@ -108,10 +91,9 @@ def _add_constructor(cls: ClassDef) -> None:
 
 
 def _add_instance(cls: ClassDef) -> None:
-    _add_field(cls, "INSTANCE", descriptor_of(cls.name), acc.STATIC)
+    add_field(cls, "INSTANCE", descriptor_of(cls.name), acc.STATIC | acc.FINAL)
     body = Synthesis(cls, "<clinit>", "()V", acc.STATIC)
-    body.emit(op.NEW, 0, type_ref(cls.name))
-    body.emit(op.DUP)
+    body.emit_new(cls.name)
     body.emit(op.INVOKESPECIAL, 0, cls.methods[1].ref())
     body.emit(op.PUTSTATIC, 0, cls.fields[0].ref())
     body.emit_return()

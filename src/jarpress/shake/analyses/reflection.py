@@ -30,6 +30,7 @@ class Reflection(Analysis):
     """`unresolved` has, for each method, the calls in it whose target the code does not tell.
 
     `affixes` and `expected_types` are what is known of the classes that such calls load, each with one such method.
+    `overlooked` has the offsets of lookups that are going to be dropped.
     """
 
     def __init__(self, enqueuer: Enqueuer, resources: Resources, renames: bool, is_application: bool) -> None:
@@ -38,6 +39,7 @@ class Reflection(Analysis):
         self.affixes: dict[tuple[str, str], MethodDef] = {}
         self.expected_types: dict[str, MethodDef] = {}
         self.access_checked_callers: dict[ClassDef, None] = {}
+        self.overlooked: dict[MethodDef, list[int]] = {}
         self._resources = resources
         self.constants = Constants(enqueuer)
         self._stale: dict[MethodDef, None] = {}
@@ -54,6 +56,10 @@ class Reflection(Analysis):
             self._stale[caller] = None
         if checks_caller_access(target):
             self.access_checked_callers[caller.owner] = None
+
+    def overlook(self, method: MethodDef, offsets: list[int]) -> None:
+        self.overlooked[method] = offsets
+        self._stale[method] = None
 
     def class_live(self, cls: ClassDef) -> None:
         self.class_objects.class_live(cls)
@@ -81,7 +87,8 @@ class Reflection(Analysis):
         graph = self.constants.graph(method)
         self.constants.consulted = self._depends_on[method] = {}
         self.unresolved.pop(method, None)
-        for node in [] if graph is None else graph.nodes():
+        overlooked = self.overlooked.get(method, [])
+        for node in [] if graph is None else [each for each in graph.nodes() if each.offset not in overlooked]:
             target = resolve_method(self.program, node.operand) if isinstance(node.operand, MethodRef) else None
             call = None if target is None or not target.owner.is_library else reflective_call(target)
             if target is not None and call is not None and not self._resolve(method, node, target, call):

@@ -1,5 +1,6 @@
 """Providers listed in META-INF/services."""
 
+from collections.abc import Callable
 from typing import final
 
 from jarpress.facts import keep
@@ -10,10 +11,15 @@ from jarpress.shake.roots import Cause
 
 @final
 class Services(Analysis):
-    """Providers of a program's service are live when it is. Those of any other service always are."""
+    """Providers of a program's service are live when it is. Those of any other service always are.
+
+    While a service `is_closed`, code constructs its providers itself, and it is left `waiting`.
+    """
 
     def __init__(self, enqueuer: Enqueuer, providers: dict[str, list[str]]) -> None:
         super().__init__("services", enqueuer)
+        self.is_closed: Callable[[ClassDef], bool] | None = None
+        self.waiting: dict[ClassDef, None] = {}
         self._providers = providers
         for service in providers:
             if service not in self.program.classes:
@@ -21,6 +27,11 @@ class Services(Analysis):
 
     def class_live(self, cls: ClassDef) -> None:
         if cls.name in self._providers:
+            self.waiting[cls] = None
+
+    def fixpoint(self) -> None:
+        for cls in [each for each in self.waiting if self.is_closed is None or not self.is_closed(each)]:
+            del self.waiting[cls]
             # Another jar on the class path may add providers.
             cause = Cause("it has a file in META-INF/services")
             self.enqueuer.keep(cls, cause, keep.USED_BY_NAME | keep.ASSUME_SUBTYPES_KNOWN)

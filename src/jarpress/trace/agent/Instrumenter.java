@@ -140,9 +140,9 @@ final class Instrumenter extends Splicer {
         }
         if (role == Role.PROGRAM && callee.mayReflect) {
             callWithSite("reflect", "(II)V", Site.ofCall(entry, callee.name, 0));
-        } else if (countsCalls && !callee.isInJdk && !callee.name.equals("<init>")) {
+        } else if (countsCalls && callee.isCounted) {
             Site site = Site.ofCall(entry, callee.name, lineAt(offset));
-            boolean dispatches = opcode == INVOKEVIRTUAL || opcode == INVOKEINTERFACE;
+            boolean dispatches = !callee.isInJdk && (opcode == INVOKEVIRTUAL || opcode == INVOKEINTERFACE);
             // The old verifier would load classes to merge the types that pass through one spare slot.
             if (dispatches && (file.version() >= FIRST_VERSION_WITH_FRAMES || callee.kinds.length == 0)) {
                 countReceiver(callee.kinds, site);
@@ -218,12 +218,13 @@ final class Instrumenter extends Splicer {
         final String name;
         final int[] kinds;
         final Event event;
-        final boolean isInJdk, loadsClass, mayReflect;
+        final boolean isInJdk, isCounted, loadsClass, mayReflect;
 
         Callee(ClassBytes file, int member) {
             String owner = file.owner(member), descriptor = file.descriptor(member);
             name = file.name(member);
             isInJdk = Origins.isJdkName(owner) || owner.startsWith("[");
+            isCounted = isInJdk ? (owner + "." + name).equals("java/lang/reflect/Method.invoke") : !name.equals("<init>");
             kinds = isInJdk ? null : kindsOf(descriptor);
             event = isInJdk ? Event.ofCall(owner, name) : null;
             loadsClass = name.equals("loadClass") && descriptor.equals("(Ljava/lang/String;)Ljava/lang/Class;");

@@ -1,0 +1,1 @@
+"""Passes over reflection, method handles and services."""

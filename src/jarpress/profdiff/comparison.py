@@ -33,19 +33,19 @@ class _Side:
         return any(each.compiler == other.compiler for each in self.all[without_variant(other.method)])
 
     def counterpart(self, method: str, other: Entry) -> Unit | None:
-        """For a hot unit of the other side that has no hot partner here. Where the time goes matters most."""
-        own = self.all.get(method, [])
-        if method not in self.hot and (self.experiment.is_sampled or not own) and (host := self._host_of(method)):
+        """For a hot unit of the other side that has no hot partner here."""
+        own = max(self.all.get(method, []), key=lambda each: _likeness(each, other), default=None)
+        host = self._host_of(method) if own is None or self.experiment.is_sampled else None
+        if host is not None and (own is None or _weight(host, other) > _weight(own, other)):
             return _fragment(self.unit(host), method)
-        return self.unit(max(own, key=lambda each: _likeness(each, other))) if own else None
+        return None if own is None else self.unit(own)
 
     def _host_of(self, method: str) -> Entry | None:
         """The hottest unit that has the method inlined."""
         if self._hosts is None:
             self._hosts = {}
-            hot = {entry for entries in self.hot.values() for entry in entries}
             for entry in self.experiment.entries:
-                if entry in hot or entry.samples or not self.experiment.is_sampled:
+                if entry.samples or not self.experiment.is_sampled:
                     for call in _inlined_in(entry.read().inlining):
                         self._hosts.setdefault(without_variant(call.method), entry)
         return self._hosts.get(method)
@@ -94,6 +94,10 @@ def _compare_method(method: str, ours: _Side, theirs: _Side, shows_all: bool) ->
 
 def _likeness(first: Entry, second: Entry) -> tuple[bool, bool, bool]:
     return first.method == second.method, first.compiler == second.compiler, first.is_osr == second.is_osr
+
+
+def _weight(entry: Entry, other: Entry) -> tuple[bool, int]:
+    return entry.compiler == other.compiler, entry.samples
 
 
 def _pair(first: Unit, second: Unit, shows_all: bool) -> UnitPair:

@@ -72,7 +72,10 @@ def read_events(reader: Path, path: Path, jdk: Jdk) -> list[list[str]]:
     """Runs the Java source `reader` on a recording. It prints lines of tab-separated words."""
     check_can_read(jdk)
     result = subprocess.run(
-        [jdk.tool("java"), reader, path.resolve()], capture_output=True, encoding="utf-8", errors="replace"
+        [jdk.tool("java"), "-XX:TieredStopAtLevel=1", reader, path.resolve()],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
     )
     if result.returncode != 0:
         reason = printable(result.stderr.strip().partition("\n")[0])

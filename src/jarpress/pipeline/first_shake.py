@@ -1,7 +1,7 @@
 """The first trace of a program, in which rules and reflection are turned into roots and lost permissions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
@@ -29,9 +29,12 @@ from jarpress.shake.analyses.serialization import Serialization
 from jarpress.shake.analyses.services import Services
 from jarpress.shake.attribute_policy import INNER_CLASSES, AttributePolicy
 from jarpress.shake.enqueuer import Analysis, Enqueuer
+from jarpress.shake.proto.protobuf import Protobuf
+from jarpress.shake.proto.runtime import find_runtimes
+from jarpress.shake.proto.traces import ProtoTraces
 from jarpress.shake.resources import Resources
 from jarpress.shake.roots import Cause, Roots
-from jarpress.support.diagnostics import Diagnostics
+from jarpress.support.diagnostics import Diagnostics, counted, some_of
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
 from jarpress.support.timing import Timing
@@ -70,19 +73,22 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
     with_debug_tables = config.keep_parameter_names or any(map(policy.is_asked_for, _DEBUG_TABLES))
     enqueuer = Enqueuer(program, Roots(), with_debug_tables)
     resources = Resources([to_java(entry.name) for entry in loaded.resources()])
+    reflection = Reflection(enqueuer, resources, config.obfuscate, is_application(job, loaded))
     with timing.section("roots"):
+        protobufs = [Protobuf(enqueuer, each, config, policy, reflection) for each in find_runtimes(program)]
+        keep_rules = [rule for rule in config.keep_rules if not any(each.supersedes(rule) for each in protobufs)]
         matcher = Matcher(program.classes, program.find, full_mode=config.full_mode)
         _apply_switches(enqueuer, job, loaded)
         keep_entry_points(enqueuer, job, loaded)
-        rules = KeepRules(enqueuer, config, matcher)
+        rules = KeepRules(enqueuer, replace(config, keep_rules=keep_rules), matcher)
         if not enqueuer.roots.live:
             remedy = "Add a -keep option that matches a class." if job.proguard_style else _NO_ENTRY_POINT
             raise JarpressError(f"Nothing is kept, so the output would be empty. {remedy}")
-    reflection = Reflection(enqueuer, resources, config.obfuscate, is_application(job, loaded))
     is_serializing = not job.proguard_style and not is_application(job, loaded)
     serialization = Serialization(enqueuer, policy, active=is_serializing)
     observed = Observed(enqueuer, reflection.keeper, policy, serialization)
-    _add_observations(observed, job, loaded, diagnostics)
+    proto_traces = ProtoTraces(enqueuer, protobufs, observed, reflection)
+    _add_observations(observed, proto_traces, job, loaded, diagnostics)
     decisions, services = Decisions(job.fuel, job.is_logging), Services(enqueuer, _providers(loaded))
     direct = DirectReflection(job, loaded, reflection, services, decisions)
     analyses = [
@@ -93,6 +99,8 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
         Natives(enqueuer),
         Bootstraps(enqueuer),
         NameStrings(enqueuer, config, matcher),
+        *[analysis for each in protobufs for analysis in each.analyses],
+        *([proto_traces] if protobufs and job.traces else []),
         observed,
         reflection,
         serialization,
@@ -105,14 +113,36 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
     if job.is_cautious() and reflection.unresolved:
         cost = _cost_of([*analyses, Caution(enqueuer, reflection, _words_in_resources(loaded))], enqueuer, timing)
     direct.finish()
+    for each in protobufs:
+        each.finish()
+    _note_unshrunk_messages(protobufs, job, diagnostics)
     only_declared = [method for method in observed.only_declared if method not in enqueuer.running]
     return Traced(enqueuer, matcher, policy, reflection, resources, list(rules.seeds), only_declared, cost, decisions)
 
 
-def _add_observations(observed: Observed, job: Job, loaded: Loaded, diagnostics: Diagnostics) -> None:
+def _note_unshrunk_messages(protobufs: list[Protobuf], job: Job, diagnostics: Diagnostics) -> None:
+    kinds = {
+        "of the full runtime": [cls for each in protobufs for cls in each.full_runtime.messages],
+        "in a shape that jarpress does not know": [cls for each in protobufs for cls in each.fields.unrecognized],
+    }
+    parts = []
+    for kind, classes in kinds.items():
+        names = sorted(printable(cls.describe()) for cls in classes if not job.config.dont_note.accepts(cls.name))
+        parts += [f"{counted(len(names), 'message')} {kind} ({some_of(names, 2)})"] if names else []
+    if parts:
+        diagnostics.note(
+            f"Protobuf finds members by name in {' and '.join(parts)}, so those members stay as they are. "
+            "Only what protoc writes for --java_out=lite:FOLDER is shrunk by its schema."
+        )
+
+
+def _add_observations(
+    observed: Observed, proto_traces: ProtoTraces, job: Job, loaded: Loaded, diagnostics: Diagnostics
+) -> None:
     for recorded in job.traces:
         check_trace(recorded, loaded, diagnostics)
-        observed.add(sorted(recorded.facts), f"the trace {Path(recorded.source).name}")
+        source = f"the trace {Path(recorded.source).name}"
+        observed.add(proto_traces.sift(sorted(recorded.facts), source), source)
     for entry in [] if job.proguard_style else loaded.resources():
         for condition, facts in read_metadata(entry, diagnostics):
             observed.add(facts, printable(entry.name), condition)

@@ -33,8 +33,10 @@ from jarpress.passes.method.strings import fold_strings
 from jarpress.passes.method.threading import thread_jumps
 from jarpress.passes.method.unread_fields import remove_unread_stores
 from jarpress.passes.naming.class_names import name_classes
+from jarpress.passes.naming.field_strings import name_fields_in_strings
 from jarpress.passes.naming.line_numbers import number_lines
 from jarpress.passes.naming.member_names import name_members
+from jarpress.passes.proto.builders import fold_builders
 from jarpress.passes.reflection import direct_calls
 from jarpress.passes.reflection.cache_lookups import cache_lookups
 from jarpress.transform.context import Context
@@ -54,6 +56,7 @@ SETTLE: Final = [
     Pass("cache lookups", cache_lookups, "code/simplification/object"),
     Pass("set tables aside", set_tables_aside),
     Pass("settle permissions", settle_permissions),
+    Pass("proto builders", fold_builders, "class/merging/vertical"),
 ]
 
 METHOD_PASSES: Final = [
@@ -103,7 +106,7 @@ LAST: Final = [
 ]
 
 RENAME: Final = [Pass("name classes", name_classes), Pass("name members", name_members)]
-FINISH: Final = [Pass("number lines", number_lines)]
+FINISH: Final = [Pass("proto field names", name_fields_in_strings), Pass("number lines", number_lines)]
 
 
 def options() -> dict[str, str | None]:

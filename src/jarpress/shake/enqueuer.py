@@ -24,6 +24,7 @@ from jarpress.model.refs import (
     MethodRef,
     Operand,
     Proto,
+    StringConstant,
     TypeRef,
     method_ref,
 )
@@ -63,6 +64,16 @@ class Analysis:
         """Nothing more is reachable, unless an analysis says so."""
 
 
+class Editor(Analysis):
+    """A plug-in that may change a body just before it is first traced. Later changes need `trace_again`."""
+
+    def wants(self, method: MethodDef) -> bool:
+        return False
+
+    def edit(self, method: MethodDef) -> None:
+        """The body is loaded."""
+
+
 @final
 class Enqueuer:
     """`live` has every needed definition with its cause, and `running` the methods whose body can run."""
@@ -80,6 +91,10 @@ class Enqueuer:
         self.missing: dict[str, Definition] = {}  # each class that was not found, and its first user
         self.frozen: dict[MethodDef, str] = {}
         self.prepare_body: Callable[[MethodDef], None] | None = None  # may replace a body before it is traced
+        self.editors: list[Editor] = []
+        self.field_names: dict[StringConstant, FieldDef] = {}  # strings that stand in for the final name of a field
+        self._offered: set[MethodDef] = set()
+        self._withheld: dict[MethodDef, list[MethodDef]] = {}
         self._with_debug_tables = with_debug_tables
         self._initialized: set[ClassDef] = set()
         self._invoked: dict[ClassDef, dict[MethodDef, None]] = {}  # by the class that the call names
@@ -98,14 +113,14 @@ class Enqueuer:
         # An analysis may wait for a permission to go, which is no event: so all get one more look at the end.
         while idle_rounds < 2:
             with timing.section("worklist"):
-                self._drain()
+                self._drain(timing)
             events, self._events = self._events, []
             for analysis in analyses:
                 with timing.section(analysis.name):
                     _deliver(events, analysis)
             idle_rounds = 0 if self._pending or self._pending_bodies or self._events else idle_rounds + 1
 
-    def _drain(self) -> None:
+    def _drain(self, timing: Timing) -> None:
         while self._pending or self._pending_bodies:
             definitions, self._pending = self._pending, []
             for definition in definitions:
@@ -115,7 +130,30 @@ class Enqueuer:
                     self._trace_declaration(definition)
             bodies, self._pending_bodies = self._pending_bodies, []
             for method in bodies:
+                if method not in self._offered:
+                    self._edit(method, timing)
                 self._trace_body(method)
+
+    def _edit(self, method: MethodDef, timing: Timing) -> None:
+        for editor in self.editors:
+            if editor.wants(method) and self.body_of(method) is not None:
+                with timing.section(editor.name):
+                    editor.edit(method)
+        self._offered.add(method)
+
+    def trace_again(self, method: MethodDef) -> None:
+        """After its body was replaced. What the old one needed stays needed."""
+        if method in self._offered:
+            self._pending_bodies.append(method)
+
+    def withhold_calls(self, method: MethodDef) -> None:
+        """No analysis hears of its calls into libraries, since one of them knows what its reflection finds."""
+        self._withheld[method] = []
+
+    def report_calls(self, method: MethodDef) -> None:
+        """Takes `withhold_calls` back."""
+        for target in self._withheld.pop(method):
+            self._events.append((_LIBRARY_CALL, target, method))
 
     def keep(self, definition: Definition, cause: Cause, changes: int = keep.USED_BY_NAME) -> None:
         """Makes a definition a root that is used by name."""
@@ -317,19 +355,20 @@ class Enqueuer:
         for name in names:
             self.need_class(name, cause)
 
-    def trace_again(self, method: MethodDef) -> None:
-        """After its body was replaced."""
-        self._pending_bodies.append(method)
-
     def load(self, method: MethodDef) -> None:
         if method.encoded is not None:
             problem = load_body(self.program, method, self._with_debug_tables)
             if problem is not None:
                 self.frozen[method] = problem
 
+    def body_of(self, method: MethodDef) -> Code | None:
+        """It does not become reachable by this."""
+        self.load(method)
+        return method.code
+
     def _trace_body(self, method: MethodDef) -> None:
         self.load(method)
-        if self.prepare_body is not None:
+        if self.prepare_body is not None and method not in self._withheld:
             self.prepare_body(method)
         code = method.code
         if code is None:
@@ -411,7 +450,9 @@ class Enqueuer:
         callers = self.callers.setdefault(target, [])
         if not callers or callers[-1] is not caller:
             callers.append(caller)
-            if target.owner.is_library:
+            if target.owner.is_library and caller in self._withheld:
+                self._withheld[caller].append(target)
+            elif target.owner.is_library:
                 self._events.append((_LIBRARY_CALL, target, caller))
 
 

@@ -15,7 +15,8 @@ from jarpress.facts.knowledge import Knowledge
 from jarpress.facts.profile import Profile
 from jarpress.mapping.model import Mapping
 from jarpress.model.code import Code, LocalVariable
-from jarpress.model.definitions import ClassDef, Definition, MethodDef
+from jarpress.model.definitions import ClassDef, Definition, FieldDef, MethodDef
+from jarpress.model.refs import StringConstant
 from jarpress.program.hierarchy import Program
 from jarpress.shake.enqueuer import Enqueuer
 from jarpress.shake.roots import Roots
@@ -69,7 +70,8 @@ class Settings:
 class Context:
     """`frozen` has the methods that do not link or verify in the input, with the reason.
 
-    `access_checked` has the classes that reach members by reflection with their own access rights.
+    `access_checked` has the classes that reach members by reflection with their own access rights. `field_names`
+    has the strings that stand in for the names of fields until those are final.
     """
 
     def __init__(self, program: Program, timing: Timing, decisions: Decisions) -> None:
@@ -85,6 +87,7 @@ class Context:
         self.knowledge = Knowledge()
         self.instantiated: set[ClassDef] = set()
         self.class_literals: set[ClassDef] = set()
+        self.field_names: dict[StringConstant, FieldDef] = {}
         self.call_sites: CallSites | None = None
         self.shapes: dict[Code, Shape] = {}
         self.parameter_rows: dict[MethodDef, list[LocalVariable]] = {}
@@ -99,6 +102,7 @@ class Context:
     def note_trace(self, enqueuer: Enqueuer) -> None:
         self.instantiated = set(enqueuer.instantiated)
         self.class_literals = set(enqueuer.class_literals)
+        self.field_names.update(enqueuer.field_names)
 
     def dispatch(self) -> Dispatch:
         """It is good until the classes or their methods change."""

@@ -62,6 +62,7 @@ class _Namer:
         self.reserved = reserved
         self.names = ShortNames(context.naming.member_words, False, reserved | earlier)
         self.exposed = exposed_classes(context.program)
+        self.found_by_name: set[Member] = {*context.field_names.values()}
         self.used: dict[ClassDef, dict[str, int]] = {cls: {} for cls in context.program.classes.values()}
         self.below: dict[ClassDef, list[ClassDef]] = {}
 
@@ -72,16 +73,17 @@ class _Namer:
                 self.below[member.owner] = self.program.descendants(member.owner)
         tables = [self.used[cls] for cls in {cls: None for member in group for cls in self.below[member.owner]}]
         if wanted is not None and wanted not in self.reserved:
-            key = f"{wanted}.{first.descriptor}"
+            key = f"{wanted}.{'' if first in self.found_by_name else first.descriptor}"
             if not any(key in table for table in tables):
                 for table in tables:
                     table[key] = 1
                 return wanted
         # JSON libraries reject two fields of one name, and a proxy two methods that differ only in their result.
-        exclusive = not first.is_static() and any(
+        is_listed = not first.is_static() and any(
             member.owner in self.exposed and (isinstance(member, FieldDef) or member.owner.is_interface())
             for member in group
         )
+        exclusive = is_listed or first in self.found_by_name
         own = _EXCLUSIVE if exclusive else first.descriptor
         taken = 0
         for table in tables:

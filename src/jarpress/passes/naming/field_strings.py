@@ -1,0 +1,20 @@
+"""Puts the final names of fields into the strings that have stood in for them, as in a protobuf schema.
+
+    {"<name of shop/Line.sku_>", "<name of shop/Line.units_>"}      {"a", "b"}
+
+Always legal, and always needed.
+"""
+
+from jarpress.model.refs import Operand, string_constant
+from jarpress.transform.context import Context
+
+
+def name_fields_in_strings(context: Context) -> None:
+    names: dict[Operand | None, Operand] = {
+        stand_in: string_constant(field.name) for stand_in, field in context.field_names.items()
+    }
+    for method in context.program.methods() if names else []:
+        code = method.code
+        if code is not None and any(operand in names for operand in code.operands):
+            method.code = code.copy()
+            method.code.operands = [names.get(operand, operand) for operand in code.operands]

@@ -1,0 +1,1 @@
+"""Passes that know the code that protoc writes."""

@@ -47,27 +47,31 @@ def optimize(
     mapping: _Path | None = None,
     line_numbers: bool = True,
     rename: bool = True,
+    shrink_unused_proto_fields: bool = False,
     release: int | None = None,
     goal: Literal["size", "speed"] = "size",
     profile: _Path | None = None,
     profile_mapping: _Path | None = None,
     log: _Path | None = None,
+    report: _Path | None = None,
     check: str | None = None,
 ) -> Result:
     """Does what `jarpress optimize` does, and prints nothing.
 
     Raises JarpressError if the input is wrong, with the warnings up to that point as the exception's notes.
     """
-    from jarpress.jobs import add_outputs, program_job, set_checks, set_goal, set_traces
+    from jarpress.jobs import add_outputs, program_job, set_checks, set_goal, set_report, set_traces
     from jarpress.pipeline.driver import run
 
     diagnostics = Diagnostics()
     try:
         job = program_job(_paths(inputs), main, _paths(rules), _paths(libraries), _optional(jdk), release, diagnostics)
         mapping_file = add_outputs(job, Path(output), _optional(mapping), line_numbers=line_numbers, rename=rename)
+        job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, _paths(traces), trust_rules)
         set_goal(job, goal, _optional(profile), _optional(profile_mapping))
         set_checks(job, _optional(log), check, None)
+        set_report(job, _optional(report))
         outcome = run(job, diagnostics)
     except JarpressError as error:
         for warning in diagnostics.warnings:

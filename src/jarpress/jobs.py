@@ -44,13 +44,21 @@ def set_goal(job: Job, goal: str, profile: Path | None, profile_mapping: Path | 
     job.for_speed = goal == "speed"
     if profile is not None:
         job.profile = read_profile(profile, profile_mapping, find_jdk(job.jdk))
-        job.other_inputs.append(profile)
+        job.other_inputs += [path for path in (profile, profile_mapping) if path is not None]
 
 
 def set_checks(job: Job, log: Path | None, check: str | None, dump: str | None) -> None:
     if check is not None and PLACEHOLDER not in check:
         raise JarpressError(f"The check {check!r} would not test the result. Write {PLACEHOLDER} where the jar goes.")
     job.log, job.check, job.dump = log, check, dump
+
+
+def set_report(job: Job, report: Path | None) -> None:
+    """Comes last, when the job is otherwise complete."""
+    if report is not None:
+        from jarpress.report.build_page import BuildReporter
+
+        job.reporter = BuildReporter(report, job)
 
 
 def add_outputs(job: Job, output: Path, mapping: Path | None, *, line_numbers: bool, rename: bool) -> Path | None:

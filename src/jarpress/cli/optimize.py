@@ -31,12 +31,17 @@ def optimize(
     ] = None,
     no_line_numbers: options.NoLineNumbers = False,
     no_rename: options.NoRename = False,
+    shrink_unused_proto_fields: options.ShrinkProtoFields = False,
     release: options.Release = None,
     goal: options.GoalOption = options.Goal.SIZE,
     profile: options.Profile = None,
     profile_mapping: options.ProfileMapping = None,
     log: Annotated[
         Path | None, Option("--log", metavar="FILE", readable=False, help="Write every decision, as JSON Lines.")
+    ] = None,
+    report: Annotated[
+        Path | None,
+        Option("--report", metavar="FILE.html", readable=False, help="Write a page on where the bytes went, and why."),
     ] = None,
     check: Annotated[
         str | None,
@@ -51,30 +56,34 @@ def optimize(
     ] = None,
 ) -> None:
     """Shrink, optimize and rename a program into one jar."""
-    from jarpress.jobs import add_outputs, program_job, set_checks, set_goal, set_traces
+    from jarpress.jobs import add_outputs, program_job, set_checks, set_goal, set_report, set_traces
     from jarpress.pipeline.driver import run
     from jarpress.support.atomic import write_atomically
 
     with printed_diagnostics() as diagnostics, shown_progress() as progress:
         job = program_job(inputs, main, rules or [], libraries or [], jdk, release, diagnostics)
         mapping = add_outputs(job, output, mapping, line_numbers=not no_line_numbers, rename=not no_rename)
+        job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, traces or [], trust_rules)
         set_goal(job, goal.value, profile, profile_mapping)
         set_checks(job, log, check, dump)
+        set_report(job, report)
         if times_json is not None:
             read = [*inputs, *(rules or []), *(traces or []), *(libraries or []), profile, profile_mapping]
-            _refuse_clash(times_json, [*read, output, mapping, log])
+            _refuse_clash(times_json, [*read, output, mapping, log, report])
         outcome = run(job, diagnostics, progress)
     if times_json is not None:
         document = {"schema_version": TIMES_SCHEMA_VERSION, "times": outcome.times}
         write_atomically({times_json: json.dumps(document, indent=2).encode() + b"\n"})
-    for report in outcome.reports:
-        print_text(report, sys.stdout)
+    for text in outcome.reports:
+        print_text(text, sys.stdout)
     if print_times:
         tables.print_times(outcome.times, sys.stdout)
         print_text("", sys.stdout)
     tables.print_sizes(outcome.before, outcome.after, sys.stdout)
     print_text(f"Wrote {output}" + ("" if mapping is None else f" and {mapping}"), sys.stdout)
+    if report is not None:
+        print_text(f"The report is in {report}", sys.stdout)
 
 
 def _refuse_clash(times_json: Path, others: list[Path | None]) -> None:

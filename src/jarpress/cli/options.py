@@ -54,4 +54,7 @@ Release = Annotated[
 NoLineNumbers = Annotated[
     bool, Option("--no-line-numbers", help="Drop line numbers: smaller, but stack traces lose them.")
 ]
+ShrinkProtoFields = Annotated[
+    bool, Option("--shrink-unused-proto-fields", help="Remove the fields of protobuf-lite messages that no code uses.")
+]
 NoRename = Annotated[bool, Option("--no-rename", help="Keep all names and packages.")]

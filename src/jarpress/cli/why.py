@@ -22,6 +22,7 @@ def why(
     trust_rules: options.TrustRules = False,
     libraries: options.Libraries = None,
     jdk: options.Jdk = None,
+    shrink_unused_proto_fields: options.ShrinkProtoFields = False,
     release: options.Release = None,
     goal: options.GoalOption = options.Goal.SIZE,
     profile: options.Profile = None,
@@ -41,6 +42,7 @@ def why(
     explain = explanations.inlining if inlining else explanations.merging if not_merged else explanations.keeping
     with printed_diagnostics() as diagnostics:
         job = program_job(inputs, main, rules or [], libraries or [], jdk, release, diagnostics)
+        job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, traces or [], trust_rules)
         set_goal(job, goal.value, profile, profile_mapping)
         job.line_numbers, job.config.obfuscate = not no_line_numbers, job.config.obfuscate and not no_rename

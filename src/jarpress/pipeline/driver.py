@@ -14,12 +14,17 @@ from jarpress.support.errors import JarpressError
 def run(job: Job, diagnostics: Diagnostics, progress: Progress | None = None) -> Outcome:
     if not job.config.inputs:
         raise JarpressError("There is no input. Name the program's jars with -injars.")
-    check_destinations(job, [] if job.log is None else [job.log])
+    check_destinations(job)
     press = Press(replace(job, is_logging=job.log is not None or job.check is not None), diagnostics, progress)
     pressed = press.run()
     if job.check is not None:
         with press.timing.section("checking"):
-            blame.check(job, pressed, lambda trial: Press(trial, Diagnostics(), None).run(), progress or _ignore)
+            unwatched = replace(job, reporter=None)
+            blame.check(unwatched, pressed, lambda trial: Press(trial, Diagnostics(), None).run(), progress or _ignore)
+    if job.reporter is not None:
+        outcome = replace(pressed.outcome, times=press.timing.as_json())
+        with press.stage("Reporting"):
+            pressed.files[job.reporter.path] = job.reporter.render(outcome)
     with press.stage("Writing"):
         write_atomically(pressed.files)
     return replace(pressed.outcome, times=press.timing.as_json())

@@ -1,11 +1,15 @@
 """The answers of `jarpress why`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import replace
 
 from jarpress.model.definitions import ClassDef
 from jarpress.pipeline import reports
-from jarpress.pipeline.first_shake import trace
+from jarpress.pipeline.first_shake import Traced, trace
 from jarpress.pipeline.job import Job
+from jarpress.pipeline.lambda_names import in_terms_of
 from jarpress.pipeline.loading import load
 from jarpress.pipeline.press import Press, session
 from jarpress.shake.why import why_kept
@@ -15,12 +19,22 @@ from jarpress.support.text import printable
 from jarpress.support.timing import Timing
 
 
-def keeping(job: Job, name: str, diagnostics: Diagnostics) -> str:
+@contextmanager
+def traced_afresh(job: Job, diagnostics: Diagnostics, without_rule: int | None = None) -> Iterator[tuple[Job, Traced]]:
+    """Reads and traces the program, perhaps without the keep rule of that index. The new job has the jars' rules."""
     with session() as libraries:
+        job = replace(job, config=deepcopy(job.config))
         loaded = load(job, libraries, diagnostics)
-        subjects = reports.definitions_named(loaded.program, name)
-        enqueuer = trace(job, loaded, Timing(), diagnostics).enqueuer
-        return "\n".join(why_kept(enqueuer, subject) for subject in subjects)
+        if without_rule is not None:
+            del job.config.keep_rules[without_rule]
+        job = in_terms_of(loaded.program, job)
+        yield job, trace(job, loaded, Timing(), diagnostics)
+
+
+def keeping(job: Job, name: str, diagnostics: Diagnostics) -> str:
+    with traced_afresh(job, diagnostics) as (_, traced):
+        subjects = reports.definitions_named(traced.enqueuer.program, name)
+        return "\n".join(why_kept(traced.enqueuer, subject) for subject in subjects)
 
 
 def inlining(job: Job, name: str, diagnostics: Diagnostics) -> str:

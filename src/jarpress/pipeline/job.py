@@ -1,15 +1,34 @@
 """What a run is asked to do, and what it reports."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from jarpress.facts.decisions import UNLIMITED, Decision
 from jarpress.facts.profile import Profile
 from jarpress.facts.trace import Trace
-from jarpress.model.definitions import Definition, Member
+from jarpress.model.definitions import ClassDef, Definition, Member
 from jarpress.rules.config import Configuration
-from jarpress.transform.context import Packer
+from jarpress.transform.context import Context, Packer
+
+if TYPE_CHECKING:
+    from jarpress.pipeline.loading import Loaded
+
+
+class Reporter(Protocol):
+    """Watches a run without changing it, and makes the file at `path`."""
+
+    path: Path
+
+    def watch(self, loaded: Loaded, context: Context) -> None:
+        """The program has been traced, and nothing has been removed yet."""
+
+    def note_output(self, classes: dict[ClassDef, bytes]) -> None:
+        """All passes are done."""
+
+    def render(self, outcome: Outcome) -> bytes: ...
 
 
 @dataclass
@@ -28,6 +47,7 @@ class Job:
     for_speed: bool = False
     profile: Profile | None = None
     log: Path | None = None
+    reporter: Reporter | None = None
     check: str | None = None
     dump: str | None = None
     packer: Packer | None = None

@@ -31,7 +31,8 @@ _MAX_NESTED_BYTES: Final = 256 << 20
 class Loaded:
     """`groups` has the inputs of each `-outjars`, without the entries that became the program's classes.
 
-    `opaque` classes are copied as they are, so all that they name has to stay.
+    `opaque` classes are copied as they are, so all that they name has to stay. `sizes` has those of all class
+    files, and `containers` the jar or folder that belongs to the `source` of each.
     """
 
     program: Program
@@ -40,7 +41,12 @@ class Loaded:
     opaque: list[ClassDef] = field(default_factory=list)
     modules: dict[int, ClassDef] = field(default_factory=dict)
     checksums: dict[str, int] = field(default_factory=dict)
+    sizes: dict[ClassDef, int] = field(default_factory=dict)
+    containers: dict[str, str] = field(default_factory=dict)
     before: Totals = field(default_factory=lambda: Totals(0, 0, 0, 0, 0))
+
+    def copied_sizes(self) -> dict[ClassDef, int]:
+        return {cls: self.sizes[cls] for cls in self.opaque if cls in self.sizes}
 
     def resources(self) -> list[Entry]:
         return [entry for inputs in self.groups.values() for entry in inputs.entries.values()]
@@ -56,18 +62,17 @@ def load(job: Job, libraries: Libraries, diagnostics: Diagnostics) -> Loaded:
         own = [entry for entry in config.inputs if entry.group == group]
         loaded.groups[group] = read_inputs([(e.path, e.accepts if e.filters else None) for e in own], diagnostics)
     libraries.open(job)
-    sizes: dict[ClassDef, int] = {}
     for group, inputs in loaded.groups.items():
         for name, entry in sorted(inputs.entries.items()):
             if name.endswith(".class") and not name.startswith("__MACOSX/"):
                 cls = read_class(entry.data, f"{entry.source}: {printable(name)}")
-                sizes[cls] = len(entry.data)
+                loaded.sizes[cls], loaded.containers[cls.source] = len(entry.data), entry.source
                 loaded.checksums.setdefault(cls.name, zlib.crc32(entry.data))
                 _place(loaded, libraries, group, name, cls)
             elif name.lower().endswith(".jar"):
                 loaded.opaque += _nested_classes(entry)
         _read_bundled_rules(job, inputs, diagnostics)
-    loaded.before = totals(sizes, sum(inputs.total_bytes for inputs in loaded.groups.values()))
+    loaded.before = totals(loaded.sizes, sum(inputs.total_bytes for inputs in loaded.groups.values()))
     _check_versions(job, list(loaded.program.classes.values()), diagnostics)
     loaded.program.parents_first()  # refuses a cycle
     return loaded

@@ -73,17 +73,23 @@ def _report_missing_classes(traced: Traced, config: Configuration, diagnostics: 
     diagnostics.warn("\n".join(lines))
 
 
-def _report_unresolved_reflection(traced: Traced, job: Job, diagnostics: Diagnostics) -> None:
+def unresolved_calls(traced: Traced, job: Job) -> dict[str, dict[str, None]]:
+    """The places of reflection that neither the code nor a trace explains, by the rule that would cover them."""
     reflected = [fact for trace in job.traces for fact in trace.facts if fact.verb == "reflected"]
     exercised = {(fact.subject, fact.name + fact.descriptor, fact.callee) for fact in reflected}
-    is_risk = job.is_cautious() or bool(job.traces)
     calls: dict[str, dict[str, None]] = {}
     for method, targets in traced.reflection.unresolved.items():
         for target, finds in {} if job.config.dont_note.accepts(method.owner.name) else targets.items():
             if (method.owner.name, method.key, target.name) not in exercised:
                 calls.setdefault(_COVERING_RULES[finds], {})[f"{target.name} in {printable(method.describe())}"] = None
+    return calls
+
+
+def _report_unresolved_reflection(traced: Traced, job: Job, diagnostics: Diagnostics) -> None:
+    calls = unresolved_calls(traced, job)
     if not calls:
         return
+    is_risk = job.is_cautious() or bool(job.traces)
     count = counted(sum(map(len, calls.values())), "reflective call")
     if job.traces:
         lines = [f"{count} that the trace never exercised. If a run can get there, trace such a run, or add a rule:"]

@@ -34,4 +34,5 @@ def _round(context: Context, relowers: bool = False, for_speed: bool = False) ->
     with context.timing.section("method bodies"):
         enabled = [each for each in passes if context.settings.is_enabled(each.option)]
         optimize_methods(context, enabled, relowers, revisits_all=for_speed)
+    context.end_step("method bodies")
     table.run_passes(context, [table.SHAKE])

@@ -22,11 +22,12 @@ _ARCHIVE_SUFFIXES: Final = (".jar", ".zip", ".war", ".ear")
 _LARGEST_STORED: Final = 32 << 10  # storing mostly saves a fixed cost for each class
 
 
-def check_destinations(job: Job, extra: list[Path]) -> None:
+def check_destinations(job: Job) -> None:
     """Before any work: no file is written twice, and no input is overwritten."""
     config = job.config
     reports = (config.print_mapping, config.print_seeds, config.print_usage, config.print_configuration)
-    written = [entry.path for entry in config.outputs] + [each.path for each in reports if each and each.path] + extra
+    written = [entry.path for entry in config.outputs] + [each.path for each in reports if each and each.path]
+    written += [path for path in (job.log, job.reporter and job.reporter.path) if path]
     read = [entry.path for entry in config.inputs + config.libraries] + job.other_inputs
     seen = {os.path.realpath(path): "an input" for path in read}
     for path in written:

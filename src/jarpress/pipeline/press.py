@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Final
 
 from jarpress.facts.counts import Counts
 from jarpress.facts.trace import merged
@@ -35,6 +36,7 @@ from jarpress.transform.context import Context, Settings
 from jarpress.verify.linking import declaration_problem
 
 Progress = Callable[[str], None]
+FIRST_SHAKE: Final = "first shake"
 
 
 @contextmanager
@@ -84,8 +86,11 @@ class Press:
             self._undefinable = {cls for cls in live if declaration_problem(program, cls) is not None}
             context = self._context(loaded, traced)
             context.explained, context.mapping.lambdas = explained, lambdas_of(live)
+            if job.reporter is not None:
+                job.reporter.watch(loaded, context)
             with self.timing.section("prune"):
                 prune(traced.enqueuer, traced.policy)
+            context.end_step(FIRST_SHAKE)
             table.run_passes(context, table.PREPARE)
         if config.optimize:
             with self.stage("Optimizing"):
@@ -107,7 +112,10 @@ class Press:
         with self.stage("Compressing"):
             jars = pack(job, loaded, classes, context.settings.counts)
         self.files |= jars
-        after = totals({cls: len(data) for cls, data in classes.items()}, sum(map(len, jars.values())))
+        if job.reporter is not None:
+            job.reporter.note_output(classes)
+        sizes = {cls: len(data) for cls, data in classes.items()} | loaded.copied_sizes()
+        after = totals(sizes, sum(map(len, jars.values())))
         log = context.decisions.log
         if job.log is not None:
             self.files[job.log] = render_log(log, context.mapping.lambdas)

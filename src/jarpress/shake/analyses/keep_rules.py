@@ -8,8 +8,8 @@ from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef, Definition, FieldDef, Member, MethodDef
 from jarpress.model.descriptors import ENUM
-from jarpress.rules.config import Configuration, KeepKind, KeepRule, RestrictionKind
-from jarpress.rules.matching import Conditional, Matcher
+from jarpress.rules.config import Configuration, KeepKind, KeepRule, RestrictionKind, Rule
+from jarpress.rules.matching import Conditional, Match, Matcher
 from jarpress.rules.specs import ClassSpec
 from jarpress.shake.enqueuer import Analysis, Enqueuer
 from jarpress.shake.roots import Cause, descriptor_classes, pin
@@ -43,7 +43,7 @@ class KeepRules(Analysis):
             else:
                 self._waiting += [(rule, each) for each in matcher.conditional(rule)]
         for restriction in config.restrictions:
-            reason = f"of the rule at {restriction.location}: {restriction.text}"
+            reason = reason_of(restriction)
             for match in matcher.matches(restriction.spec):
                 restricted: list[Definition] = [match.cls, *match.members]
                 for definition in restricted:
@@ -61,11 +61,9 @@ class KeepRules(Analysis):
             self.enqueuer.keep_instantiated_with_class(cls, self._filled_by_name.pop(cls))
 
     def _apply(self, rule: KeepRule, spec: ClassSpec) -> None:
-        cause = Cause(f"of the rule at {rule.location}: {rule.text}")
-        only_members = rule.kind is KeepKind.KEEP_CLASS_MEMBERS
-        needs_all = rule.kind is KeepKind.KEEP_CLASSES_WITH_MEMBERS
-        for match in self._matcher.matches(spec, all_members_required=needs_all, any_member_required=only_members):
-            if not only_members:
+        cause = Cause(reason_of(rule))
+        for match in matches_of(self._matcher, rule, spec):
+            if rule.kind is not KeepKind.KEEP_CLASS_MEMBERS:
                 self._keep_class(rule, match.cls, cause)
             for member in match.members:
                 self._keep_member(rule, match.cls, member, cause)
@@ -105,6 +103,17 @@ class KeepRules(Analysis):
     def _root(self, definition: Definition, cause: Cause) -> None:
         self.enqueuer.roots.live.setdefault(definition, cause)
         self.enqueuer.use(definition, cause)
+
+
+def reason_of(rule: Rule) -> str:
+    return f"of the rule at {rule.location}: {rule.text}"
+
+
+def matches_of(matcher: Matcher, rule: KeepRule, spec: ClassSpec) -> list[Match]:
+    """`spec` is the rule's own or, for `-if`, an instance of it."""
+    only_members = rule.kind is KeepKind.KEEP_CLASS_MEMBERS
+    needs_all = rule.kind is KeepKind.KEEP_CLASSES_WITH_MEMBERS
+    return matcher.matches(spec, all_members_required=needs_all, any_member_required=only_members)
 
 
 def _forbidden_by(rule: KeepRule) -> int:

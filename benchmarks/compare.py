@@ -16,9 +16,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from maven_fetch import fetch
 from results_table import SCHEMA_VERSION, markdown
 from workloads import PROGRAMS, Program
+
+from jarpress.bench.maven import fetch
 
 WORK = Path(__file__).resolve().parent.parent / "build/benchmarks"
 PROGUARD_VERSION = "7.9.1"

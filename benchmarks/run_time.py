@@ -17,11 +17,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from maven_fetch import fetch
 from workloads import PROGRAMS, Program
 
 from jarpress import optimize
 from jarpress.analysis.inlining.knapsack import pack
+from jarpress.bench.maven import fetch
 from jarpress.jdk.locate import find_jdk
 from jarpress.jobs import add_outputs, program_job
 from jarpress.pipeline.driver import run

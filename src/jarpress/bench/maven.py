@@ -3,9 +3,10 @@
 import hashlib
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from jarpress.support.errors import JarpressError
 
 COPY_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy-dependencies"
 NO_DEPENDENCIES = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
@@ -16,16 +17,27 @@ def fetch(coordinates: list[str], cache: Path, *, with_dependencies: bool) -> li
     pom = _pom(coordinates, "" if with_dependencies else NO_DEPENDENCIES)
     folder = cache / hashlib.sha256(pom.encode()).hexdigest()[:16]
     if not folder.exists():
-        maven = shutil.which("mvn") or sys.exit("`mvn` was not found. Install Maven, which fetches the programs.")
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as scratch:
-            Path(scratch, "pom.xml").write_text(pom)
-            command = [maven, "-q", "-B", COPY_DEPENDENCIES, "-DincludeScope=runtime", "-DoutputDirectory=jars"]
-            result = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
-            if result.returncode != 0:
-                sys.exit(f"Maven could not fetch {', '.join(coordinates)}:\n{result.stdout}{result.stderr}")
-            Path(scratch, "jars").rename(folder)
+        try:
+            _download(pom, folder, ", ".join(coordinates))
+        except OSError as error:
+            if not folder.exists():  # or another process has just fetched the same
+                raise JarpressError(f"Maven could not fetch into {cache} ({error.strerror}).") from None
     return sorted(folder.glob("*.jar"))
+
+
+def _download(pom: str, folder: Path, wanted: str) -> None:
+    maven = shutil.which("mvn")
+    if maven is None:
+        raise JarpressError(f"`mvn` is not on PATH. Install Maven, which fetches {wanted}.")
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        Path(scratch, "pom.xml").write_text(pom)
+        command = [maven, "-q", "-B", COPY_DEPENDENCIES, "-DincludeScope=runtime", "-DoutputDirectory=jars"]
+        result = subprocess.run(command, cwd=scratch, capture_output=True, text=True, errors="replace")
+        if result.returncode != 0:
+            reason = (result.stdout + result.stderr).strip().partition("\n")[0]
+            raise JarpressError(f"Maven could not fetch {wanted}: {reason}")
+        Path(scratch, "jars").rename(folder)
 
 
 def _pom(coordinates: list[str], extra: str) -> str:

@@ -1,0 +1,1 @@
+"""The benchmark of reflection against method handles, which runs on JMH."""

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from jarpress import __version__
+from jarpress.cli.bench import bench
 from jarpress.cli.failures import exit_on_failure
 from jarpress.cli.optimize import optimize
 from jarpress.cli.profdiff import profdiff
@@ -25,6 +26,7 @@ for command in (optimize, trace, rules, retrace, why):
     # Inside Typer, which would take an EOFError for the user's abort.
     app.command(context_settings={"allow_interspersed_args": command is not trace})(exit_on_failure()(command))
 app.add_typer(profdiff, name="profdiff")
+app.add_typer(bench, name="bench")
 
 
 def _is_compiled() -> bool:

@@ -21,11 +21,11 @@ def print_sizes(before: Totals, after: Totals, stream: TextIO) -> None:
         ("Jar bytes", before.jar_bytes, after.jar_bytes),
     ]
     rows = [[name, f"{old:,}", f"{new:,}", f"{new / old - 1:+.1%}" if old else ""] for name, old, new in measures]
-    _print_table(["", "Before", "After", "Change"], rows, stream)
+    print_table(["", "Before", "After", "Change"], rows, stream)
 
 
 def print_times(tree: Mapping[str, Any], stream: TextIO) -> None:
-    _print_table(["Timer", "Seconds", "Of parent", "Count"], list(_time_rows(tree, tree["seconds"], 0)), stream)
+    print_table(["Timer", "Seconds", "Of parent", "Count"], list(_time_rows(tree, tree["seconds"], 0)), stream)
 
 
 def _time_rows(timer: Mapping[str, Any], parent_seconds: float, depth: int) -> Iterator[list[str]]:
@@ -36,7 +36,7 @@ def _time_rows(timer: Mapping[str, Any], parent_seconds: float, depth: int) -> I
         yield from _time_rows(child, seconds, depth + 1)
 
 
-def _print_table(header: list[str], rows: list[list[str]], stream: TextIO) -> None:
+def print_table(header: list[str], rows: list[list[str]], stream: TextIO) -> None:
     """The first column names the row; the others hold numbers."""
     if stream.isatty():
         _print_rich_table(header, rows, stream)

@@ -20,7 +20,7 @@ def write_atomically(files: dict[Path, bytes]) -> None:
         with ExitStack() as litter, ExitStack() as undo:
             staged: dict[Path, tuple[Path, Path]] = {}
             for path, data in files.items():
-                if not _is_stream(path):
+                if not is_stream(path):
                     target = Path(os.path.realpath(path))  # write through a link instead of replacing it
                     _create_folders(target.parent, undo)
                     staged[path] = (_stage(target, data, undo), target)
@@ -36,7 +36,7 @@ def write_atomically(files: dict[Path, bytes]) -> None:
         ) from None
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """Such as /dev/null or /dev/stdout, which must not be replaced by a file."""
     return path.is_char_device() or path.is_fifo()
 

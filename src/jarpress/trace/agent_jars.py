@@ -1,7 +1,6 @@
 """Compiles the tracing agent, once for each user."""
 
 import hashlib
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
@@ -9,10 +8,10 @@ from typing import Final
 from platformdirs import user_cache_path
 
 from jarpress.archive.writer import jar_bytes
+from jarpress.jdk.compiler import compile_java
 from jarpress.jdk.locate import find_jdk
 from jarpress.support.atomic import write_atomically
 from jarpress.support.errors import JarpressError
-from jarpress.support.text import printable
 
 _SOURCES: Final = sorted(Path(__file__).with_name("agent").glob("*.java"))
 # With its classes in a jar of their own, the agent's manifest is not one that the program finds on the boot class path.
@@ -50,15 +49,8 @@ def _is_readable(path: Path) -> bool:
 
 
 def _compile(classes: Path, jdk: Path | None) -> bytes:
-    found = find_jdk(jdk)
-    options = ["--release", "11", "-XDstringConcat=inline", "-proc:none", "-nowarn", "-J-XX:TieredStopAtLevel=1"]
-    command: list[str | Path] = [found.tool("javac"), *options, "-d", classes, *_SOURCES]
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
-    if result.returncode != 0:
-        reason = printable(result.stderr.strip().partition("\n")[0])
-        raise JarpressError(
-            f"The javac at {found.home} could not compile the tracing agent ({reason}). "
-            "Name a JDK 11 or newer with --jdk."
-        )
+    arguments: list[str | Path] = ["--release", "11", "-XDstringConcat=inline", "-proc:none", *_SOURCES]
+    remedy = "Name a JDK 11 or newer with --jdk."
+    compile_java(find_jdk(jdk), arguments, classes, what="the tracing agent", remedy=remedy)
     files = sorted(classes.rglob("*.class"))
     return jar_bytes([(path.relative_to(classes).as_posix(), path.read_bytes()) for path in files], level=1)

@@ -1,4 +1,6 @@
+import java.io.BufferedOutputStream;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Paths;
 import java.util.List;
 import jdk.jfr.consumer.RecordedEvent;
@@ -8,7 +10,7 @@ import jdk.jfr.consumer.RecordingFile;
 
 /** Prints what profdiff needs of a flight recording, as lines of tab-separated words. */
 public class RunEvents {
-    private static final PrintStream OUT = new PrintStream(new java.io.BufferedOutputStream(System.out));
+    private static final PrintStream OUT = new PrintStream(new BufferedOutputStream(System.out));
 
     public static void main(String[] arguments) {
         try (RecordingFile file = new RecordingFile(Paths.get(arguments[0]))) {
@@ -24,9 +26,10 @@ public class RunEvents {
     private static void describe(RecordedEvent event) {
         String type = event.getEventType().getName();
         List<RecordedFrame> frames = event.getStackTrace() == null ? List.of() : event.getStackTrace().getFrames();
-        if (type.equals("jdk.ExecutionSample")) {
+        if (type.equals("jdk.ExecutionSample") && frames.stream().noneMatch(RunEvents::isTheRecorders)) {
             // The first frame that is not inlined is the one whose machine code was running.
-            RecordedFrame root = frames.stream().filter(each -> !"Inlined".equals(each.getType())).findFirst().orElse(null);
+            RecordedFrame root =
+                    frames.stream().filter(each -> !"Inlined".equals(each.getType())).findFirst().orElse(null);
             if (root != null && "JIT compiled".equals(root.getType())) {
                 printWith(root, "compiled", event.getStartTime().toEpochMilli());
             } else {
@@ -45,6 +48,10 @@ public class RunEvents {
         }
     }
 
+    private static boolean isTheRecorders(RecordedFrame frame) {
+        return frame.getMethod() != null && frame.getMethod().getType().getName().startsWith("jdk.jfr.internal.");
+    }
+
     private static boolean isLinking(RecordedMethod method) {
         return method != null && method.getName().equals("linkCallSite")
                 && method.getType().getName().equals("java.lang.invoke.MethodHandleNatives");
@@ -54,7 +61,8 @@ public class RunEvents {
         RecordedMethod method = frame.getMethod();
         if (method != null && method.getType() != null) {
             String holder = method.getType().getName();
-            print(kind, subject, frame.getBytecodeIndex(), frame.getLineNumber(), holder, method.getName(), method.getDescriptor());
+            int bci = frame.getBytecodeIndex();
+            print(kind, subject, bci, frame.getLineNumber(), holder, method.getName(), method.getDescriptor());
         }
     }
 
@@ -64,7 +72,7 @@ public class RunEvents {
             line.append(String.valueOf(word).replace('\t', ' ').replace('\n', ' ').replace('\r', ' ')).append('\t');
         }
         line.setCharAt(line.length() - 1, '\n');
-        byte[] bytes = line.toString().getBytes(java.nio.charset.StandardCharsets.UTF_8);
+        byte[] bytes = line.toString().getBytes(StandardCharsets.UTF_8);
         OUT.write(bytes, 0, bytes.length);
     }
 }

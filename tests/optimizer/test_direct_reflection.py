@@ -297,3 +297,102 @@ def test_only_a_very_frequent_call_goes_through_a_handle(reflect, tmp_path, call
         goal="speed",
     )
     assert (result.code("fAt") + result.code("fParse")).count("invokeExact") == handles
+
+
+FIND = """static Method look(Class<?> holder, String name, Class<?>... types) {
+    try { Method found = holder.getDeclaredMethod(name, types); found.setAccessible(true); return found; }
+    catch (NoSuchMethodException e) { throw new IllegalStateException("no " + name, e); }
+}"""
+
+
+@pytest.mark.parametrize("release", [8, 17])
+def test_through_helpers(reflect, release):
+    result = reflect(
+        """out(Held.M.invoke(Held.NEW.newInstance(), n(2))); show(() -> (int) Held.H.invokeExact()); out(Held.AGAIN.invoke(q.Safe.make(), 1));
+        out(Tools.look(Held.class, "seven").invoke(null));""",
+        others=f"""class Tools {{ {FIND} }}
+        class Held {{
+            static final Method M = Tools.look(q.Safe.class, "m", int.class), AGAIN = again();
+            static final Constructor<?> NEW = constructor(); static final MethodHandle H = handle("seven");
+            static Method again() {{ return Tools.look(q.Safe.class, "m", int.class); }}
+            static Constructor<?> constructor() {{
+                try {{ Constructor<?> c = Class.forName("q.Safe").getDeclaredConstructor(); c.setAccessible(true); return c; }}
+                catch (Exception e) {{ out("absent"); return null; }}
+            }}
+            static MethodHandle handle(String name) {{
+                try {{ return MethodHandles.lookup().findStatic(Held.class, name, methodType(int.class)); }} catch (Exception e) {{ throw new Error(e); }}
+            }}
+            private static int seven() {{ return 7; }}
+        }}""",
+        files=PRIVATE,
+        release=release,
+    )
+    assert not reflects(result) and not result.has("Tools")
+
+
+def test_a_helper_stays_if_it_may_fail_or_would_mean_something_else_in_its_caller(reflect):
+    result = reflect(
+        """fails(() -> look(Main.class, "absent")); show(() -> look(Main.class, yes() ? "one" : "two").invoke(null));
+        show(() -> Loud.look(Main.class, "one").invoke(null)); show(() -> Tools.telling().invoke(null));
+        show(() -> Tools.handle(Main.class, "one").invoke()); show(() -> Tools.guarded(Main.class).invoke(null));""",
+        FIND + "private static int one() { return 1; } private static int two() { return 2; }",
+        f"""class Loud {{ static {{ out("loud"); }} {FIND} }}
+        class Tools {{
+            static Method telling() throws Exception {{ out(new Throwable().getStackTrace().length > 1); return Main.class.getDeclaredMethod("one"); }}
+            static MethodHandle handle(Class<?> c, String name) throws Exception {{ return MethodHandles.lookup().findStatic(c, name, methodType(int.class)); }}
+            static Method guarded(Class<?> c) {{ try {{ return c.getDeclaredMethod("one"); }} catch (Exception e) {{ return other(); }} }}
+            private static Method other() {{ return null; }}
+        }}""",
+    )
+    assert not result.changes("direct calls")
+
+
+def test_a_change_that_is_taken_back_leaves_the_others(reflect):
+    result = reflect(
+        "out(Held.M.invoke(q.Safe.make(), 2)); out(Held.M.getName());",
+        FIND,
+        """class Held {
+            static final Method M = Main.look(q.Safe.class, "m", int.class);
+            static { try { out(M.invoke(q.Safe.make(), 1)); out(Held.class.getMethod("open").invoke(null)); } catch (Exception e) { throw new Error(e); } }
+            public static int open() { return 1; }
+        }""",
+        files=PRIVATE,
+    )
+    assert "open" not in result.members("Held") and any("cannot become public" in why for why in refusals(result))
+
+
+def test_a_member_is_open_only_after_it_was_opened(reflect):
+    result = reflect(
+        """Method m = q.Safe.class.getDeclaredMethod("m", int.class); Object safe = q.Safe.make(); m.setAccessible(true); out(m.invoke(safe, 2));
+        Field n = q.Safe.class.getDeclaredField("n");
+        for (int i = 0; i < 2; i++) { try { out(n.get(safe)); } catch (IllegalAccessException e) { out("closed"); } n.setAccessible(true); }""",
+        files=PRIVATE,
+    )
+    assert result.output.split() == ["6", "closed", "3"] and refusals(result) == ["the caller has no access"]
+    assert "Method.invoke" not in result.code("main")
+
+
+def test_the_class_of_an_object_is_constant_if_it_is_new_or_final(reflect):
+    result = reflect(
+        'X x = new X(); out(x.getClass().getMethod("m").invoke(x)); show(() -> fFinal(new Y())); show(() -> fFinal(null)); show(() -> fOpen(new Y()));',
+        """public static class X { public int m() { return 1; } } public static final class Y extends X { public int m() { return 2; } }
+        static Object fFinal(Y y) throws Exception { return y.getClass().getMethod("m").invoke(y); }
+        static Object fOpen(X x) throws Exception { return x.getClass().getDeclaredMethod("m").invoke(new X()); }""",
+    )
+    assert [name for name in ("main", "fFinal", "fOpen") if "Method.invoke" in result.code(name)] == ["fOpen"]
+
+
+def test_a_lookup_whose_argument_may_be_null_is_made_each_time(reflect):
+    main = 'for (int i = 0; i < 2; i++) { int j = i; show(() -> String.class.getMethod(j == 0 ? "length" : null).invoke("ab")); }'
+    assert reflect(main).output.split()[-1] == "java.lang.NullPointerException"
+
+
+@pytest.mark.parametrize("package", ["package p;", ""])
+def test_gathering_classes_in_one_package_grants_no_access(reflect, package):
+    caller = """public class Caller { public static Object call() throws Exception { return q.Near.class.getDeclaredMethod("m").invoke(null); } }"""
+    files = {
+        "q/Near.java": "package q; public class Near { static int m() { return 1; } }",
+        "p/Caller.java" if package else "Caller.java": package + caller,
+    }
+    main = "show(Caller::call);" if package else 'show(() -> Class.forName("Caller").getMethod("call").invoke(null));'
+    assert "java.lang.IllegalAccessException" in reflect(main, files=files, rename=True).output

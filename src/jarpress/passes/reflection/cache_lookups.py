@@ -18,11 +18,20 @@ from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.descriptors import descriptor_of, name_of
 from jarpress.model.positions import Origin
 from jarpress.model.refs import FieldRef, MethodRef, proto_of
-from jarpress.ssa.ir import Graph, Node
+from jarpress.ssa.ir import PHI, Graph, Node
 from jarpress.transform.context import Context
 from jarpress.transform.reflection.bodies import Bodies, replace_call
 from jarpress.transform.reflection.handle_class import handle_class, through_handle
-from jarpress.transform.reflection.queries import HANDLES, LOOKUP, Queries, Query, called, discard, is_lookup
+from jarpress.transform.reflection.queries import (
+    HANDLES,
+    LOOKUP,
+    Queries,
+    Query,
+    called,
+    discard,
+    is_lookup,
+    lookups_in,
+)
 from jarpress.transform.reflection.sites import METHOD, is_use
 from jarpress.transform.reflection.targets import opening_of, reflected
 from jarpress.transform.synthesis import Synthesis, add_field, synthetic_class
@@ -57,7 +66,7 @@ class _Cacher:
         if graph is None:
             return
         edits: list[tuple[Node, list[Node], MethodDef]] = []
-        for lookup in graph.nodes():
+        for lookup in lookups_in(graph):
             query = self.queries.query(lookup, method)
             if query is None or len(edits) >= _MOST_PER_METHOD or not self._can_share(lookup, method):
                 continue
@@ -78,7 +87,9 @@ class _Cacher:
             self.bodies.commit(method)
 
     def _can_share(self, lookup: Node, method: MethodDef) -> bool:
-        if called(lookup, LOOKUP) and called(lookup.args[0], HANDLES) not in ("lookup", "publicLookup"):
+        if any(arg.op == PHI for arg in lookup.args):
+            return False  # it may be null the next time
+        if called(lookup, LOOKUP):
             source = self.queries.source(lookup.args[0], method)
             if source is None or called(source[0], HANDLES) not in ("lookup", "publicLookup"):
                 return False

@@ -18,7 +18,7 @@ from jarpress.facts import keep
 from jarpress.facts.decisions import Decisions
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, Definition, FieldDef, MethodDef
-from jarpress.model.descriptors import CLASS, descriptor_of
+from jarpress.model.descriptors import CLASS
 from jarpress.model.refs import FieldRef, Handle, MethodRef, StringConstant
 from jarpress.program.resolution import resolve, resolve_field
 from jarpress.shake.analyses.reflection import Reflection
@@ -26,16 +26,16 @@ from jarpress.shake.constants import NAME_GETTERS, class_named
 from jarpress.shake.enqueuer import Analysis, Enqueuer
 from jarpress.ssa.ir import Graph, Node
 from jarpress.transform.reflection.bodies import Bodies, replace_call
+from jarpress.transform.reflection.helpers import Helpers, may_be_helper
 from jarpress.transform.reflection.idle import IdleLookup
-from jarpress.transform.reflection.queries import Queries, called, discard, is_lookup
+from jarpress.transform.reflection.queries import Queries, called, discard, is_lookup, lookups_in
 from jarpress.transform.reflection.services import SERVICE_LOADER, ClosedServices
-from jarpress.transform.reflection.sites import CONSTRUCTOR, FIELD, HANDLE, METHOD, Site, Sites, is_use, why_hidden
+from jarpress.transform.reflection.sites import HOLDING, Site, Sites, is_use, why_hidden
 from jarpress.transform.reflection.stand_ins import ANY
 from jarpress.transform.reflection.targets import Targets
 
 NAME: Final = "direct calls"
 OPTION: Final = "code/simplification/object"
-_HOLDING: Final = {descriptor_of(name) for name in (METHOD, CONSTRUCTOR, FIELD, HANDLE)}
 
 
 @final
@@ -61,11 +61,12 @@ class DirectCalls(Analysis):
         super().__init__(NAME, enqueuer)
         self._reflection = reflection
         self._decisions = decisions
-        self._bodies = Bodies(enqueuer.load)
+        self._bodies = Bodies(self._load)
         self._targets = Targets(Queries(self.program, self._bodies), is_modular)
+        self._helpers = Helpers(self._targets, decisions, NAME)
         self.services = ClosedServices(enqueuer, self._targets, listed)
         self._visited: set[MethodDef] = set()
-        self._verdicts: dict[tuple[MethodDef, int], bool] = {}  # by offset in the original code
+        self._verdicts: dict[tuple[MethodDef, int], bool] = {}  # by offset in the expanded code
         self._assumptions: list[_Assumption] = []
         self._field_users: dict[FieldDef, dict[MethodDef, None]] = {}
         self._lookers: dict[MethodDef, None] = {}  # whose lookups are not yet judged
@@ -74,6 +75,10 @@ class DirectCalls(Analysis):
         self._named_in_strings: set[str] = set()
         self._asks_for_names = False
         enqueuer.prepare_body = self._prepare
+
+    def _load(self, method: MethodDef) -> None:
+        self.enqueuer.load(method)
+        self._helpers.expand(method)
 
     def _prepare(self, method: MethodDef) -> None:
         code = method.code
@@ -87,7 +92,7 @@ class DirectCalls(Analysis):
                 self._note_string(operand.text)
             elif isinstance(operand, MethodRef) and is_lookup(operand):
                 self._lookers[method] = None
-            elif isinstance(operand, FieldRef) and operand.descriptor in _HOLDING:
+            elif isinstance(operand, FieldRef) and operand.descriptor in HOLDING:
                 field = resolve_field(self.program, operand)
                 if field is not None:
                     self._field_users.setdefault(field, {})[method] = None
@@ -177,7 +182,8 @@ class DirectCalls(Analysis):
         self._bodies.release()
         self._assumptions = [each for each in self._assumptions if each.method not in broken]
         for method in broken:
-            method.code = method.first_code
+            method.code = self._helpers.expanded[method]
+        for method in broken:  # only now, since editing one body reads others
             self._edit(method)
             self._lookers[method] = None
             self.enqueuer.trace_again(method)
@@ -208,8 +214,7 @@ class DirectCalls(Analysis):
 
     def _idle_lookups(self, method: MethodDef) -> list[IdleLookup]:
         graph = self._bodies.graph(method)
-        nodes = [] if graph is None else graph.nodes()
-        calls = [each for each in nodes if isinstance(each.operand, MethodRef) and is_lookup(each.operand)]
+        calls = [] if graph is None else lookups_in(graph)
         sure = [each for each in calls if self._targets.found_by(each, method) is not None]
         lookups = [IdleLookup(self._targets, self._field_users, (each, method)) for each in sure]
         return [each for each in lookups if each.is_idle]
@@ -230,4 +235,4 @@ class DirectCalls(Analysis):
 
 
 def _may_change(ref: MethodRef) -> bool:
-    return is_use(ref) or is_lookup(ref) or ref.owner == SERVICE_LOADER
+    return is_use(ref) or is_lookup(ref) or may_be_helper(ref) or ref.owner == SERVICE_LOADER

@@ -82,6 +82,18 @@ class Reflection(Analysis):
         self.class_objects.update()
         self._invocations.update()
         self.constants.release()
+        self._keep_strangers_apart()
+
+    def _keep_strangers_apart(self) -> None:
+        """Gathered in one package, a caller would gain access to what was denied to it."""
+        found = self.enqueuer.roots.with_class if self.access_checked_callers else {}
+        guarded = dict.fromkeys([each.owner for members in found.values() for each in members if _needs_package(each)])
+        packages = {cls.package() for cls in guarded}
+        for caller in self.access_checked_callers:
+            if packages - {caller.package()}:
+                # Classes gather in the unnamed package, so a caller that is there already has to be avoided.
+                for cls in [caller] if caller.package() else list(guarded):
+                    keep.forbid(cls, keep.REPACKAGE, "reflection checks access across packages")
 
     def _analyse(self, method: MethodDef) -> None:
         graph = self.constants.graph(method)
@@ -231,6 +243,10 @@ class Reflection(Analysis):
         call = reflective_call(target)
         if call is not None and call.finds is Finds.ALLOCATION:
             self._guess_created(anything(), call.finds, -1, None, caller)
+
+
+def _needs_package(member: Member) -> bool:
+    return not member.is_private() and not (member.has(acc.PUBLIC) and member.owner.has(acc.PUBLIC))
 
 
 def _if_concrete(action: Action, cls: ClassDef) -> None:

@@ -59,18 +59,23 @@ class Bodies:
 
     def commit(self, method: MethodDef) -> None:
         """Of the debugger's tables, only the parameters' names outlast lowering."""
-        graph, old = self._graphs.pop(method), method.code
+        graph, old = self._graphs[method], method.code
         assert old is not None
-        self._dominators.pop(method, None)
         method.first_code = method.first_code or old
         tidy(graph)
         code = method.code = lower(graph)
-        graph.release()
+        self.forget(method)
         for row in old.local_variables:
             if row.start == 0 and row.slot < method.parameter_slots():
                 code.local_variables.append(
                     LocalVariable(0, len(code.ops), row.slot, row.name, row.signature, row.generic)
                 )
+
+    def forget(self, method: MethodDef) -> None:
+        """With all edits since the last commit."""
+        self._dominators.pop(method, None)
+        if method in self._graphs:
+            self._graphs.pop(method).release()
 
     def release(self) -> None:
         for graph in self._graphs.values():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from jarpress.analysis.proofs import uncast
+from jarpress.analysis.static_types import static_type
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
@@ -13,7 +14,8 @@ from jarpress.model.descriptors import CLASS, OBJECT, descriptor_of
 from jarpress.model.refs import FieldRef, MethodRef, Proto, StringConstant, TypeRef, proto_of
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve_field
-from jarpress.ssa.ir import PHI, Node
+from jarpress.ssa.editing import null_check_ref
+from jarpress.ssa.ir import PHI, Graph, Node
 from jarpress.transform.conversions import BOXES
 from jarpress.transform.reflection.bodies import Bodies
 from jarpress.verify.linking import STRICT_FINAL_VERSION
@@ -48,6 +50,10 @@ def called(node: Node, owner: str) -> str:
 
 def is_lookup(ref: MethodRef) -> bool:
     return ref.name in GETTERS if ref.owner == CLASS else ref.owner == LOOKUP and ref.name in FINDERS
+
+
+def lookups_in(graph: Graph) -> list[Node]:
+    return [node for node in graph.nodes() if isinstance(node.operand, MethodRef) and is_lookup(node.operand)]
 
 
 @final
@@ -143,9 +149,11 @@ class Queries:
         if isinstance(operand, MethodRef) and operand.text == FOR_NAME:
             constant = node.args[0].operand
             is_plain = isinstance(constant, StringConstant) and not any(char in constant.text for char in "/;[")
-            return (
-                f"L{constant.text.replace('.', '/')};" if constant is not None and is_plain and constant.text else None
-            )
+            return f"L{constant.text.replace('.', '/')};" if constant is not None and is_plain else None
+        if isinstance(operand, MethodRef) and node.op == op.INVOKEVIRTUAL and operand.key == null_check_ref().key:
+            cls = self.program.classes.get(static_type(self.program, method, node.args[0]))
+            is_exact = cls is not None and (cls.has(acc.FINAL) or node.args[0].op == op.NEW)
+            return descriptor_of(cls.name) if cls is not None and is_exact else None
         return _PRIMITIVE_CLASSES.get(operand.text) if isinstance(operand, FieldRef) else None
 
     def method_type(self, node: Node, method: MethodDef) -> Proto | None:

@@ -26,6 +26,7 @@ METHOD: Final = "java/lang/reflect/Method"
 CONSTRUCTOR: Final = "java/lang/reflect/Constructor"
 FIELD: Final = "java/lang/reflect/Field"
 HANDLE: Final = "java/lang/invoke/MethodHandle"
+HOLDING: Final = [descriptor_of(name) for name in (METHOD, CONSTRUCTOR, FIELD, HANDLE)]
 _TYPED: Final = ["", *["Boolean", "Byte", "Char", "Short", "Int", "Long", "Float", "Double"]]
 _USES: Final = {
     METHOD: ["invoke"],
@@ -104,7 +105,7 @@ class Sites:
             cls = targets.own_class(self._queries.class_of(call.args[0], method), method.owner)
             constructor = None if cls is None else cls.method("<init>()V")
             return None if constructor is None else plain_target(constructor)
-        target = targets.of_value(call.args[0], method)
+        target = targets.used_by(call, 0, method)
         if target is None or target.holder.group != method.owner.group:
             return None
         return target.writing() if ref.owner == FIELD and ref.name.startswith("set") else target

@@ -93,7 +93,7 @@ class StandIn:
 
     def initialize(self, cls: ClassDef) -> None:
         program, user = self.program, self.user
-        if _is_quiet(program, cls):
+        if is_quiet(program, cls):
             return
         fields = [each for each in cls.fields if each.is_static() and can_access_member(program, user, each)]
         instruction: tuple[int, Operand]
@@ -229,7 +229,8 @@ class StandIn:
         body.emit_return()
 
 
-def _is_quiet(program: Program, cls: ClassDef) -> bool:
+def is_quiet(program: Program, cls: ClassDef) -> bool:
+    """Whether nobody can tell if the class was initialized."""
     for each in [cls] if cls.is_interface() else list(program.ancestry(cls).types.values()):
         if each.method("<clinit>()V") is not None and each.name not in QUIET_CLASSES:
             return False

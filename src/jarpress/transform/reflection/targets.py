@@ -81,14 +81,20 @@ class Targets:
         self.program = queries.program
         self._is_modular = is_modular
 
-    def of_value(self, value: Node, method: MethodDef) -> Target | None:
+    def used_by(self, call: Node, position: int, method: MethodDef) -> Target | None:
+        """What the Method, Field or handle among the call's arguments stands for."""
+        value = call.args[position]
         source = self.queries.source(value, method)
-        return None if source is None else self.found_by(source[0], source[1])
+        target = None if source is None else self.found_by(source[0], source[1])
+        if target is not None and not target.is_opened:
+            openings = [each for each in value.users if is_opening(each)]
+            target.is_opened = any(self.queries.bodies.precedes(method, each, call) for each in openings)
+        return target
 
     def found_by(self, call: Node, method: MethodDef) -> Target | None:
         finder = called(call, LOOKUP)
         if finder in _UNREFLECTING:
-            target = self.of_value(call.args[1], method)
+            target = self.used_by(call, 1, method)
             target = target.writing() if target is not None and finder == "unreflectSetter" else target
         else:
             query = self.queries.query(call, method)

@@ -3,7 +3,6 @@
 import argparse
 import statistics
 import sys
-import time
 from pathlib import Path
 
 import jarpress
@@ -15,14 +14,10 @@ from jvm import compile_classes, write_jar
 LIBRARIES = 5
 CLASSES_IN_PACKAGE = 200
 ROUNDS = 5
-TIMED = """async (action) => {
-    const start = performance.now();
-    await action();
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-    return performance.now() - start;
-}"""
+PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 TYPE = "Object.assign(document.querySelector('#{} input'), {{value: '{}'}}).dispatchEvent(new Event('input'))"
 ACTIONS = {
+    "Open": "",
     "Zoom into a library": "document.querySelector('#sizes tbody button').click()",
     "Zoom into a package": "document.querySelector('#sizes tbody button').click()",
     "Zoom out": "document.querySelector('.path button').click()",
@@ -61,16 +56,23 @@ def write_report(count: int, report: Path) -> None:
 
 
 def measure(report: Path) -> None:
-    print(f"{report}: {report.stat().st_size / 1e6:.1f} MB\n\n| Action | Median ms | Worst ms |\n| --- | ---: | ---: |")
+    """The CPU time of the page's thread is how long it cannot respond, whatever else the machine is doing."""
     times: dict[str, list[float]] = {}
-    with chromium() as browser:
+    with chromium() as browser, opened(browser, report) as page:
+        meter = page.context.new_cdp_session(page)
         for _ in range(ROUNDS):
-            start = time.perf_counter()
-            with opened(browser, report) as page:
-                page.wait_for_selector("#treemap .slice")
-                times.setdefault("Open", []).append(1000 * (time.perf_counter() - start))
-                for name, action in ACTIONS.items():
-                    times.setdefault(name, []).append(page.evaluate(f"({TIMED})(() => {action})"))
+            page.goto("about:blank")
+            meter.send("Performance.enable", {"timeDomain": "threadTicks"})
+            page.goto(report.resolve().as_uri())
+            spent = 0.0
+            for name, action in ACTIONS.items():
+                page.evaluate(f"{action}; {PAINTED}")
+                metrics = {each["name"]: each["value"] for each in meter.send("Performance.getMetrics")["metrics"]}
+                times.setdefault(name, []).append(1000 * (metrics["TaskDuration"] - spent))
+                spent = metrics["TaskDuration"]
+            meter.send("Performance.disable")
+    print(f"{report}: {report.stat().st_size / 1e6:.1f} MB\n")
+    print("| Action | Median ms | Worst ms |\n| --- | ---: | ---: |")
     for name, values in times.items():
         print(f"| {name} | {statistics.median(values):.0f} | {max(values):.0f} |")
 

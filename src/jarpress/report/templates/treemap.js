@@ -3,7 +3,8 @@
 /** Plotly only gets the tiles that can be seen, so drawing takes as long for any number of classes. */
 (() => {
   const MOST_PARTS = 120;
-  const SMALLEST_TILE = 1 / 1200;
+  const SMALLEST_TILE = 1 / 600;
+  const SMALLEST_LABELLED = 1 / 150; // measuring labels is most of the time that drawing takes
   const COLOURS = [[0, "#f1f2f4"], [0.5, "#a8dbc8"], [1, "#5aa2e6"]];
   const section = document.getElementById("sizes");
   const chart = document.getElementById("treemap");
@@ -63,7 +64,7 @@
       type: "treemap",
       ids: tiles.map((tile, index) => `tile${index}`),
       parents: tiles.map((tile) => tile.parent),
-      labels: nodes.map((node) => plainLabel(label(node))),
+      labels: nodes.map((node) => (node[area] < focus[area] * SMALLEST_LABELLED ? "" : plainLabel(label(node)))),
       values: nodes.map((node) => node[area]),
       hovertext: nodes.map(hoverText),
       hoverinfo: "text",
@@ -82,7 +83,7 @@
         pad: { t: 20, l: 2, r: 2, b: 2 },
       },
     };
-    return drawChart(chart, [trace], { margin: { t: 0, l: 0, r: 0, b: 0 }, uniformtext: { minsize: 10, mode: "hide" } });
+    return drawChart(chart, [trace], { margin: { t: 0, l: 0, r: 0, b: 0 } });
   }
 
   function choose(node) {

@@ -5,6 +5,7 @@
   const MOST_PARTS = 120;
   const SMALLEST_TILE = 1 / 600;
   const SMALLEST_LABELLED = 1 / 150; // measuring labels is most of the time that drawing takes
+  const LETTERS_ACROSS = 100;
   const COLOURS = [[0, "#f1f2f4"], [0.5, "#a8dbc8"], [1, "#5aa2e6"]];
   const section = document.getElementById("sizes");
   const chart = document.getElementById("treemap");
@@ -46,6 +47,15 @@
     return [...all.slice(0, count), Object.assign(group, { isGroup: true })];
   }
 
+  /** Plotly would shrink a long label until nobody could read it. A package is known best by its end. */
+  function fittingLabel(node) {
+    const [text, share] = [label(node), node[area] / focus[area]];
+    const room = Math.round(LETTERS_ACROSS * Math.sqrt(share));
+    if (share < SMALLEST_LABELLED) return "";
+    if (text.length <= room + 1) return text;
+    return node.parent?.parent && node.className === undefined ? `…${text.slice(-room)}` : `${text.slice(0, room)}…`;
+  }
+
   function hoverText(node) {
     const renamed = node.newName ? `<br>now ${plainLabel(texts[node.newName])}` : "";
     return `${plainLabel(node.className ?? label(node))}<br>${grouped(node.before)} → ${grouped(node.after)} bytes${renamed}`;
@@ -64,7 +74,7 @@
       type: "treemap",
       ids: tiles.map((tile, index) => `tile${index}`),
       parents: tiles.map((tile) => tile.parent),
-      labels: nodes.map((node) => (node[area] < focus[area] * SMALLEST_LABELLED ? "" : plainLabel(label(node)))),
+      labels: nodes.map((node) => plainLabel(fittingLabel(node))),
       values: nodes.map((node) => node[area]),
       hovertext: nodes.map(hoverText),
       hoverinfo: "text",
@@ -79,7 +89,7 @@
         cmin: 0,
         cmax: 1,
         colorbar: { title: { text: "bytes that remain", side: "right" }, tickformat: ".0%", thickness: 10, outlinewidth: 0 },
-        line: { color: "white", width: 0.5 },
+        line: { color: "#7d8794", width: 0.4 },
         pad: { t: 20, l: 2, r: 2, b: 2 },
       },
     };

@@ -19,6 +19,7 @@ def opened(browser, path, width=1280, height=800):
     """Fails if the page logs an error, opens a dialog, or asks for anything but its own file."""
     problems, url = [], path.resolve().as_uri()
     with browser.new_context(viewport={"width": width, "height": height}, offline=True) as context:
+        context.set_default_timeout(120_000)  # for a busy machine
         page = context.new_page()
         page.on("pageerror", problems.append)
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))

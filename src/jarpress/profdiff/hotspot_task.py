@@ -13,6 +13,7 @@ from jarpress.profdiff.model import DEVIRTUALIZED, DIRECT, INDIRECT, INLINED, IN
 from jarpress.profdiff.raw import RawCall
 
 _TAG: Final = re.compile(rb"<(/?\w+)")
+_DISPATCHING: Final = ("invokevirtual", "invokeinterface")
 _NOT_BOUND: Final = ("no static binding", "virtual call")
 # The other traps are the checks that Java demands, or are placed in case a later phase wants them.
 _SPECULATIONS: Final = re.compile(r"unstable|unreached|unloaded|uninitialized|class_check|bimorphic|speculate")
@@ -47,6 +48,7 @@ class Task:
         self.events: list[Event] = []
         self._types: dict[str, str] = {}
         self._methods: dict[str, Method] = {}
+        self._unloaded: set[str] = set()
         self._bodies: list[_Body] = []
         self._parsed: set[RawCall] = set()
         self._frames: list[tuple[Method, int | None]] = []  # where <jvms> tags go
@@ -69,13 +71,16 @@ class Task:
         self._methods[tag["id"]] = Method(
             self._types[tag["holder"]], tag["name"], parameters, self._types[tag["return"]]
         )
+        if "unloaded" in tag:
+            self._unloaded.add(tag["id"])
 
     def _instruction(self, _: str, tag: Attributes) -> None:
         body = self._bodies[-1]
         body.bci, body.site = int(tag["bci"]), []
 
     def _call(self, _: str, tag: Attributes) -> None:
-        body, method, is_virtual = self._bodies[-1], self._methods[tag["method"]], "virtual" in tag
+        body, method = self._bodies[-1], self._methods[tag["method"]]
+        is_virtual = "virtual" in tag or (tag["method"] in self._unloaded and tag.get("instr") in _DISPATCHING)
         if not body.site:
             body.site.append(RawCall(method, INDIRECT if is_virtual else DIRECT, body.bci, "", self._receivers(tag)))
             body.call.children += body.site

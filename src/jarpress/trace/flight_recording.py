@@ -13,6 +13,7 @@ from jarpress.mapping.frames import Frame, FrameMapper
 from jarpress.mapping.lambda_sites import body_names, renamed, sites_of
 from jarpress.mapping.model import LambdaSite, Mapping
 from jarpress.mapping.reader import read_mapping
+from jarpress.model import refs
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
 from jarpress.trace.class_files import ClassFiles
@@ -91,7 +92,7 @@ def _recorded_lambdas(path: Path, recording: _Recording) -> list[LambdaSite]:
     """From those classes of the recorded class path that have not been built again since."""
     hosts = {frame.class_name for _, frames in recording.samples for frame in frames if "$" in frame.method}
     places = [folder / each for each in recording.class_path for folder in (path.parent, Path())]
-    with closing(ClassFiles(places, recording.started)) as files:
+    with refs.RUN_LOCK, closing(ClassFiles(places, recording.started)) as files:
         return [site for host in sorted(hosts) if (cls := files.find(host)) is not None for site in sites_of(cls)]
 
 

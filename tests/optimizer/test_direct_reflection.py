@@ -396,3 +396,14 @@ def test_gathering_classes_in_one_package_grants_no_access(reflect, package):
     }
     main = "show(Caller::call);" if package else 'show(() -> Class.forName("Caller").getMethod("call").invoke(null));'
     assert "java.lang.IllegalAccessException" in reflect(main, files=files, rename=True).output
+
+
+def test_a_lookup_keeps_its_target_if_a_later_rule_keeps_its_code(reflect):
+    result = reflect(
+        "out(Held.M.invoke(null));",
+        others="""class Held { static final Method M; static { try { M = Late.class.getMethod("m"); } catch (Exception e) { throw new Error(e); } } }
+        class Late { public static int m() { return 1; } } class Later {}""",
+        rules="-if class p.Later -keepcode class p.Main { *** main(...); }\n-if class p.Late -keep class p.Later",
+        rename=True,
+    )
+    assert "m" in result.members("Late")

@@ -196,7 +196,8 @@ class DirectCalls(Analysis):
         return why_hidden(self.program, assumed.hidden) is not None
 
     def _judge_lookups(self) -> None:
-        stamp = [number for field, users in self._field_users.items() for number in (field.forbidden, len(users))]
+        consulted: list[Definition] = [*self._field_users, *self._helpers.expanded]
+        stamp = [each.forbidden for each in consulted] + [len(users) for users in self._field_users.values()]
         if self._lookers or stamp != self._stamp:
             overlooked = self._reflection.overlooked
             for method in [*[each for each in overlooked if each not in self._lookers], *self._lookers]:

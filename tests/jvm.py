@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from jarpress.jdk.locate import find_jdk, java_home_at
+
 # These make a JVM announce them on standard error, which tests compare.
 _NOISY_VARIABLES = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS")
 
@@ -29,10 +31,8 @@ def installed_jdks() -> dict[int, Path]:
         homes += [Path(home) for home in re.findall(r"java\.home = (.+)", settings.stderr)]
     found: dict[int, Path] = {}
     for home in homes:
-        if shutil.which("javac", path=home / "bin") and (home / "release").is_file():
-            version = re.search(r'JAVA_VERSION="(?:1\.)?(\d+)', (home / "release").read_text())
-            if version:
-                found.setdefault(int(version[1]), home)
+        if shutil.which("javac", path=home / "bin") and java_home_at(home) == home:
+            found.setdefault(find_jdk(home).version, home)
     return found
 
 

@@ -22,10 +22,15 @@ def retrace(
     """Restore the original names and lines in stack traces."""
     from jarpress.mapping.reader import read_mapping
     from jarpress.mapping.retrace import retrace as retrace_text
+    from jarpress.support.text_files import decode_text
 
     names = read_mapping(mapping)  # first, so that a wrong path is reported before we wait for input
     # A filter: bytes that are no part of a trace pass through unchanged, whether or not they are UTF-8.
-    restored = retrace_text(names, _read(stacktrace).decode("utf-8-sig", "surrogateescape"))
+    try:
+        text = decode_text(_read(stacktrace), "surrogateescape")
+    except UnicodeDecodeError:
+        raise JarpressError(f"{stacktrace or 'standard input'}: this UTF-16 is damaged. Save it as UTF-8.") from None
+    restored = retrace_text(names, text)
     with writing_to(sys.stdout):
         sys.stdout.buffer.write(restored.encode("utf-8", "surrogateescape"))
 

@@ -1,5 +1,6 @@
 """Rewriting the stack traces in a text to what the original program would have printed."""
 
+import json
 import re
 from dataclasses import dataclass
 from typing import Final
@@ -9,6 +10,12 @@ from jarpress.mapping.model import Mapping
 from jarpress.mapping.trace_parser import FrameLine, Trace, find_traces
 
 _LINE_END: Final = re.compile(r"(\r\n?|\n)")
+_COLOUR: Final = re.compile(r"\x1b\[[0-9;]*+[mK]")
+_JSON_STRING: Final = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_JSON_FRAME: Final = re.compile(r"\\(?:t|u0009|n ++)at ")
+_SYSLOG_FRAME: Final = "#012#011at "
+_JOINED_FRAMES: Final = re.compile(r"\)\s++at [^\s()]++\(")
+_LOST_LINE_END: Final = re.compile(r"(?<=\S)(?=\s++(?:at [^\s()]++\(|Caused by: |Suppressed: |\.\.\. \d))")
 
 
 @dataclass
@@ -20,7 +27,7 @@ class _Restored:
 
     def lines(self, prefix: str) -> list[str]:
         return [
-            f"{prefix}{'<OR> ' if choice and not depth else ''}at {frame}{self.source.suffix}"
+            f"{prefix}{'<OR> ' if choice and not depth else ''}{self.source.in_its_style(frame)}"
             for choice, frames in enumerate(self.alternatives)
             for depth, frame in enumerate(frames)
         ]
@@ -28,16 +35,46 @@ class _Restored:
 
 def retrace(mapping: Mapping, text: str) -> str:
     """Everything that is not part of a stack trace stays as it is, and so do line ends."""
+    return _retrace(FrameMapper(mapping), text, unfolds=True)
+
+
+def _retrace(mapper: FrameMapper, text: str, *, unfolds: bool = False) -> str:
     pieces = _LINE_END.split(text)
     lines, endings = pieces[::2], pieces[1::2]
-    mapper = FrameMapper(mapping)
-    traces = find_traces(lines, lambda name: mapper.original_class(name) is not None)
-    output = [[line] for line in lines]  # what each input line becomes
+    folded = [_restore_folded(mapper, line) if unfolds else None for line in lines]
+    plain = [_COLOUR.sub("", line) if done is None else "" for line, done in zip(lines, folded, strict=True)]
+    traces = find_traces(plain, lambda name: mapper.original_class(name) is not None)
+    output = [[line] for line in plain]  # what each input line becomes
     _restore_headers(traces, mapper, output)
     _restore_frames(traces, mapper, output)
+    for index, line in enumerate(lines):
+        if output[index] == [plain[index]]:
+            output[index] = [folded[index] or line]
+        elif line != plain[index] and output[index]:
+            output[index][-1] += "".join(_COLOUR.findall(line))  # so that the lines below keep their colour
     last_ending = endings[-1] if endings else "\n"
     restored = [line + ending for group, ending in zip(output, [*endings, last_ending], strict=True) for line in group]
     return "".join(restored).removesuffix(last_ending)
+
+
+def _restore_folded(mapper: FrameMapper, line: str) -> str | None:
+    """A trace on one line: in a JSON string, as syslog writes it, or as a web form leaves it. None for other lines."""
+    if _JSON_FRAME.search(line):
+        return _JSON_STRING.sub(lambda literal: _restore_json(mapper, literal[0]), line)
+    if _SYSLOG_FRAME in line:
+        return _retrace(mapper, line.replace("#011", "\t").replace("#012", "\n")).translate({9: "#011", 10: "#012"})
+    if _JOINED_FRAMES.search(line):
+        return _retrace(mapper, _LOST_LINE_END.sub("\n", line)).replace("\n", "")
+    return None
+
+
+def _restore_json(mapper: FrameMapper, literal: str) -> str:
+    try:
+        text = json.loads(literal) if _JSON_FRAME.search(literal) else ""
+    except ValueError:
+        return literal
+    restored = _retrace(mapper, text) if text else text
+    return literal if restored == text else json.dumps(restored, ensure_ascii=literal.isascii())
 
 
 def _restore_headers(traces: list[Trace], mapper: FrameMapper, output: list[list[str]]) -> None:

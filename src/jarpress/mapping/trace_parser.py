@@ -20,9 +20,12 @@ _CAPTIONED: Final = re.compile(
 _NAME_AT_START: Final = re.compile(rf"\s*+{_NAME}")
 _NAME_ANYWHERE: Final = re.compile(rf"(?<!\S){_NAME}")
 _EXCEPTION_SUFFIXES: Final = ("Exception", "Error", "Throwable")
-# One space before "at" is prose, unless it ends a log prefix.
-_AT: Final = re.compile(r"(?:^\s?|\t|\s\s|[:\]|] )at ")
-_ELISION: Final = re.compile(r"(?<!\S)\.\.\. (\d{1,9})( more| common frames omitted)\s*+$")
+# One space between a lower-case word and "at" is prose. Syslog writes a tab as #011.
+_AT: Final = re.compile(r"(?:^|\t|#011|(?<![a-z])\s)(?P<word>at\s)")
+_LOCATION: Final = re.compile(r"\((?:[^()]*:\d+|Native Method|Unknown Source|SourceFile)\)")
+# JUnit's console prints frames without "at".
+_BARE_FRAME: Final = re.compile(rf"\s++(?P<word>)(?=[^\s()]++{_LOCATION.pattern}\s*+$)")
+_ELISION: Final = re.compile(r"(?:(?<!\S)|(?<=#011))\.\.\. (\d{1,9})( more| common frames omitted)\s*+$")
 _METHOD: Final = re.compile(r"((?:[^/]*+/){0,2}?)([^/]+(?:/(?:0x[0-9a-f]++|\d++))?)\.([^./]++)")
 _LINE_NUMBER: Final = re.compile(r":(\d{1,10})\Z")
 
@@ -45,8 +48,14 @@ class Header:
 class FrameLine:
     index: int
     prefix: str  # up to the word "at"
+    word: str  # "at " or nothing
     frame: Frame
+    gap: str  # before the parenthesis, where Maven puts a space
     suffix: str  # such as a logger's ` ~[app.jar:1.0]`
+
+    def in_its_style(self, frame: Frame) -> str:
+        method, _, location = str(frame).rpartition("(")
+        return f"{self.word}{method}{self.gap}({location}{self.suffix}"
 
 
 @dataclass
@@ -95,7 +104,7 @@ class _TraceFinder:
         elif elided := _ELISION.search(line):
             prefix = line[: elided.start()]
             self._current_trace(prefix).elision = Elision(index, prefix, int(elided[1]), line[elided.end(1) :])
-        else:
+        elif line.strip():  # pasting may put an empty line after each
             self._prose.append(index)
 
     def finish(self) -> list[Trace]:
@@ -164,15 +173,17 @@ class _TraceFinder:
 
 
 def _parse_frame(index: int, line: str) -> FrameLine | None:
-    at = _AT.search(line)
+    at = _AT.search(line) or _BARE_FRAME.match(line)
     if at is None:
         return None
-    call, closing, suffix = line[at.end() :].rpartition(")")
-    qualified, _, location = call.rpartition("(")
-    method = _METHOD.fullmatch(qualified)
-    if not closing or method is None:
+    # Both a method's name and a logger's suffix may hold parentheses too.
+    usual = _LOCATION.search(line, at.end())
+    end = usual.end() if usual else line.rfind(")") + 1
+    qualified, _, location = line[at.end() : end].removesuffix(")").rpartition("(")
+    method = _METHOD.fullmatch(qualified.rstrip())
+    if method is None:
         return None
     number = _LINE_NUMBER.search(location)
     file = location if number is None else location[: number.start()]
     frame = Frame(method[1], method[2], method[3], file, None if number is None else int(number[1]))
-    return FrameLine(index, line[: at.end() - len("at ")], frame, suffix)
+    return FrameLine(index, line[: at.start("word")], at["word"], frame, qualified[method.end() :], line[end:])

@@ -48,7 +48,7 @@ def parse_file(
 
 def parse_bundled(source_name: str, data: bytes, config: Configuration, diagnostics: Diagnostics) -> None:
     """Adds rules that a library ships. The user cannot edit them, so what is wrong or not allowed is skipped."""
-    scanner = Scanner(source_name, _decode(data))
+    scanner = Scanner.of_file(source_name, data)
     arguments = ArgumentParser(scanner, PathParser(scanner, Path(), {}))
     skipped = 0
     while not scanner.at_end():
@@ -98,14 +98,14 @@ class _Reader:
         if self._files_read > _MAX_FILES:
             raise JarpressError(f"{prefix}more than {_MAX_FILES} rule files are included.")
         try:
-            text = _decode(path.read_bytes())
+            scanner = Scanner.of_file(str(path), path.read_bytes())
         except OSError as error:
             problem = f"{printable(str(path))}: the rule file cannot be read ({error.strerror}). Check the path."
             raise JarpressError(prefix + problem) from None
-        if "\0" in text:
+        if "\0" in scanner.text:
             raise JarpressError(f"{prefix}{printable(str(path))}: a rule file must be text in UTF-8.")
         self._open_files[real_path] = path
-        self.read(Scanner(str(path), text), path.parent)
+        self.read(scanner, path.parent)
         del self._open_files[real_path]
 
     def read(self, scanner: Scanner, base: Path) -> None:
@@ -173,7 +173,3 @@ def _properties(java_home: Callable[[], Path] | None, given: dict[str, str] | No
     if java_home is not None:
         properties["java.home"] = java_home
     return properties | {name: partial(str, value) for name, value in (given or {}).items()}
-
-
-def _decode(data: bytes) -> str:
-    return data.decode("utf-8", "replace")

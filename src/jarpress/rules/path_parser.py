@@ -11,6 +11,7 @@ from jarpress.rules.config import PathEntry
 from jarpress.rules.pattern_parser import FILE_NAMES, PatternParser
 from jarpress.rules.patterns import NameList
 from jarpress.rules.scanner import Scanner, suggestion
+from jarpress.support import host
 
 # The values of `<name>` in file names. Each is computed only when a rule uses it.
 Properties: TypeAlias = Mapping[str, Callable[[], object]]
@@ -23,12 +24,13 @@ STANDARD_PROPERTIES: Final[Properties] = {
 }
 
 # Only on Windows can `C:/lib` be told from the two entries `C` and `/lib`.
-_DRIVE: Final = r"(?:[A-Za-z]:(?=[\\/]))?" if os.name == "nt" else r"(?:[A-Za-z]:(?=\\))?"
+_WINDOWS_DRIVE: Final = r"(?:(?:[\\/]{2}\?[\\/])?[A-Za-z]:(?=[\\/]))?"
+_OTHER_DRIVE: Final = r"(?:[A-Za-z]:(?=\\))?"
 _FILE: Final = re.compile(r"[^\s#'\"]+")
-_ENTRY: Final = re.compile(_DRIVE + r"[^\s#():;,'\"]+")
+_ENTRY: Final = r"[^\s#():;,'\"]+"
 # In an argument of its own, a name ends only at a separator, a final filter or another option.
 _SPACED_FILE: Final = re.compile(r"(?:(?! -[a-z]).)+")
-_SPACED_ENTRY: Final = re.compile(_DRIVE + r"(?:(?! -[a-z])[^\n(:;]|\([^()\n]*\)(?! *(?:[:;\n]|$)| -[a-z]))+")
+_SPACED_ENTRY: Final = r"(?:(?! -[a-z])[^\n(:;]|\([^()\n]*\)(?! *(?:[:;\n]|$)| -[a-z]))+"
 _PROPERTY: Final = re.compile(r"<([^<>]*)>")
 _ANDROID_SUFFIXES: Final = (".apk", ".aab", ".dex")
 _MAX_FILTERS: Final = 9
@@ -47,9 +49,10 @@ class PathParser:
 
     def class_path(self, location: str) -> list[PathEntry]:
         scanner = self._scanner
+        drive = _WINDOWS_DRIVE if host.IS_WINDOWS else _OTHER_DRIVE
         entries: list[PathEntry] = []
         while not entries or scanner.take(":") or scanner.take(";"):
-            path = self._path(_ENTRY, _SPACED_ENTRY)
+            path = self._path(re.compile(drive + _ENTRY), re.compile(drive + _SPACED_ENTRY))
             if path.suffix.lower() in _ANDROID_SUFFIXES:
                 raise scanner.error(f"{path} is for Android; jarpress handles only class files.", scanner.last_end)
             entries.append(PathEntry(path, self._filters() if scanner.take("(") else (), location=location))

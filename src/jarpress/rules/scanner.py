@@ -8,9 +8,12 @@ from typing import Final, Self
 
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable
+from jarpress.support.text_files import decode_text
 
-# A byte-order mark is blank anywhere, because rule files get concatenated.
-_BLANK: Final = re.compile(r"(?:[\s\ufeff]+|#[^\r\n]*)++")
+# Concatenating files leaves byte-order marks, and web pages hide places where a long name may wrap.
+_INVISIBLE: Final = re.compile(r"[\ufeff\u200b\u2060\u00ad]")
+_TYPOGRAPHIC: Final = re.compile(r"[\u2010-\u2015\u2018-\u201f\u2212]")
+_BLANK: Final = re.compile(r"(?:\s+|#[^\r\n]*)++")
 _LINE_END: Final = re.compile(r"\r\n?|\n")
 _TOKEN: Final = re.compile(r"[^\s#{}();,]+|.")
 _UNTIL_BLANK: Final = re.compile(r"[^\s#]+")
@@ -35,6 +38,11 @@ class Scanner:
     def of_arguments(cls, arguments: list[str]) -> Self:
         starts = list(accumulate((len(argument) + 1 for argument in arguments[:-1]), initial=0))
         return cls("command line", "\n".join(arguments), starts)
+
+    @classmethod
+    def of_file(cls, source_name: str, data: bytes) -> Self:
+        """Bytes that are not UTF-8 do no harm in a comment, so only `word` refuses them."""
+        return cls(source_name, _INVISIBLE.sub("", decode_text(data, "replace")))
 
     def advance(self, count: int) -> None:
         self.last_end = self.position + count
@@ -71,15 +79,17 @@ class Scanner:
     def word(self, wanted: str, shape: re.Pattern[str] = WORD) -> str:
         """A word of that shape, or anything between quotes."""
         if self.at("'") or self.at('"'):
-            quoted = self.peek(_QUOTED)
-            if not quoted:
+            written = self.peek(_QUOTED)
+            if not written:
                 raise self.error("this quote is not closed on its line.")
-            self.advance(len(quoted))
-            return quoted[1:-1]
-        word = self.peek(shape)
-        if not word:
-            raise self.unexpected(wanted)
-        self.advance(len(word))
+            word = written[1:-1]
+        else:
+            word = written = self.peek(shape)
+            if not word or _TYPOGRAPHIC.match(word):
+                raise self.unexpected(wanted)
+        if "\ufffd" in word:
+            raise self.error(f"{word[:60]} is not UTF-8. Save the file as UTF-8.")
+        self.advance(len(written))
         return word
 
     def argument(self, wanted: str, shape: re.Pattern[str] = WORD) -> str:
@@ -115,6 +125,10 @@ class Scanner:
         # Something left out belongs to the line before, not to the one where we notice.
         if self.at_end():
             return self.error(f"expected {wanted}, but the rules end here.", self.last_end)
+        if self.peek(_TYPOGRAPHIC):
+            return self.error(f"{self.peek(_TYPOGRAPHIC)} is a word processor's character. Type a plain -, ' or \".")
+        if self.at("//") or self.at("/*"):
+            return self.error(f"expected {wanted}, but found '{self.peek(_TOKEN)[:2]}'. A comment starts with #.")
         missing = self.peek(_OPTION_START) or wanted == "';'"
         message = f"expected {wanted}, but found '{self.peek(_TOKEN)[:60]}'.{advice}"
         return self.error(message, self.last_end if missing else None)

@@ -1,7 +1,6 @@
 """`--check`: runs the user's command on a result and, if it fails, finds what is to blame and the rule against it."""
 
 import gc
-import shlex
 import subprocess
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -19,6 +18,7 @@ from jarpress.rules.parser import parse_file
 from jarpress.rules.quoting import class_pattern, member_pattern
 from jarpress.support.diagnostics import Diagnostics
 from jarpress.support.errors import CheckError
+from jarpress.support.host import with_argument
 
 PLACEHOLDER: Final = "{}"
 _SHOWN_LINES: Final = 10
@@ -27,7 +27,8 @@ _MOST_CULPRITS: Final = 8
 
 def check(job: Job, pressed: Pressed, press: Callable[[Job], Pressed], progress: Callable[[str], None]) -> None:
     """Raises CheckError with the findings."""
-    with TemporaryDirectory(prefix="jarpress-") as folder:
+    # Windows cannot delete a jar that a process of the command still holds open.
+    with TemporaryDirectory(prefix="jarpress-", ignore_cleanup_errors=True) as folder:
         search = _Search(job, pressed, press, Path(folder))
         progress("Checking")
         failure = search.failure_of(pressed)
@@ -49,7 +50,7 @@ class _Search:
         jar = self.folder / "result" / output.name
         jar.parent.mkdir(exist_ok=True)
         jar.write_bytes(pressed.files[output])
-        command = self.job.check.replace(PLACEHOLDER, shlex.quote(str(jar)))
+        command = with_argument(self.job.check, PLACEHOLDER, str(jar))
         result = subprocess.run(
             command, shell=True, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )

@@ -1,0 +1,28 @@
+"""Leaves out of a trace the classes that will not be pressed, such as those of a build tool or a test framework."""
+
+from contextlib import closing
+from pathlib import Path
+
+from jarpress.facts.trace import Fact
+from jarpress.pipeline.job import Job
+from jarpress.pipeline.libraries import Libraries
+from jarpress.pipeline.loading import load
+from jarpress.rules.config import Configuration, PathEntry
+from jarpress.support.diagnostics import Diagnostics
+from jarpress.support.errors import JarpressError
+
+
+def narrowed(facts: dict[Fact, int], inputs: list[Path], jdk: Path | None) -> dict[Fact, int]:
+    """What `optimize` may use stays: facts about the JDK and resources, and who made reflective calls."""
+    job = Job(Configuration(inputs=[PathEntry(path) for path in inputs]), jdk=jdk)
+    with closing(Libraries()) as libraries:
+        own = load(job, libraries, Diagnostics()).checksums
+    loaded = {fact.subject for fact in facts if fact.verb == "loaded"}
+    if loaded.isdisjoint(own):
+        raise JarpressError("The run loaded no class of --only. Name the jars and folders that it ran.")
+    others = loaded - own.keys()
+    return {
+        fact: count
+        for fact, count in facts.items()
+        if fact.verb == "reflected" or fact.subject.removesuffix(".class") not in others
+    }

@@ -100,7 +100,8 @@ class Helpers:
         caught = [name for block in body.blocks for name in block.catch_types if name is not None]
         instructions: list[tuple[int, Operand]] = [(op.CHECKCAST, type_ref(name)) for name in caught]
         for node in body.nodes():
-            is_free = called(node, CLASS) in ("forName", *GETTERS) or is_opening(node)
+            name = called(node, CLASS)
+            is_free = name == "forName" or name in GETTERS or is_opening(node)
             if not is_free and node.operand is not None and not isinstance(node.operand, SwitchTable):
                 instructions.append((node.op, node.operand))
         return is_quiet(self._program, home) and self._mobility.obstacle_to(instructions, home, host) is None

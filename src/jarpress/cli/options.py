@@ -6,16 +6,28 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from jarpress.support.host import class_path
+
 
 class Goal(Enum):
     SIZE = "size"
     SPEED = "speed"
 
 
+def class_paths(values: list[Path] | None) -> list[Path]:
+    return [entry for value in values or [] for entry in class_path(str(value))]
+
+
 GoalOption = Annotated[Goal, Option("--goal", help="With speed, inlining may make the jar larger.")]
 # `readable=False` leaves files to our own readers, so that a bad one is bad input and not a usage error.
 Inputs = Annotated[
-    list[Path], Argument(metavar="INPUT", readable=False, help="Jars or class folders, merged into one program.")
+    list[Path],
+    Argument(
+        metavar="INPUT",
+        readable=False,
+        callback=class_paths,
+        help="Jars, class folders or class paths, merged into one program.",
+    ),
 ]
 Main = Annotated[
     str | None, Option("--main", metavar="CLASS", help="The entry point. Default: the one in the manifest.")
@@ -33,7 +45,13 @@ TrustRules = Annotated[
 ]
 Libraries = Annotated[
     list[Path] | None,
-    Option("--lib", metavar="PATH", readable=False, help="A jar or folder that is used but not included. Repeatable."),
+    Option(
+        "--lib",
+        metavar="PATH",
+        readable=False,
+        callback=class_paths,
+        help="A jar, folder or class path that is used but not included. Repeatable.",
+    ),
 ]
 Jdk = Annotated[
     Path | None,

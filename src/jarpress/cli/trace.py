@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from jarpress.cli.options import class_paths
 from jarpress.cli.output import print_text, printed_diagnostics
 
 
@@ -14,6 +15,16 @@ def trace(
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", readable=False, help="The trace to write.")],
     jdk: Annotated[
         Path | None, Option("--jdk", metavar="HOME", readable=False, help="The JDK that compiles the tracing agent.")
+    ] = None,
+    only: Annotated[
+        list[Path] | None,
+        Option(
+            "--only",
+            metavar="PATH",
+            readable=False,
+            callback=class_paths,
+            help="The inputs that will be pressed: leave out other classes, such as a test framework's. Repeatable.",
+        ),
     ] = None,
 ) -> None:
     """Run a program or its tests, and record what it reaches by name.
@@ -24,7 +35,7 @@ def trace(
     from jarpress.trace.recorder import record
 
     with printed_diagnostics() as diagnostics:
-        status = record(command, output, jdk, diagnostics)
+        status = record(command, output, jdk, only or [], diagnostics)
     end_with(status)
 
 

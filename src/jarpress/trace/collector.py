@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,13 +14,22 @@ from jarpress.support.errors import JarpressError
 from jarpress.trace.trace_file import parse_facts, render_trace
 
 
-def collect(run_folder: Path, output: Path) -> bool:
+def collect(run_folder: Path, output: Path, only: Sequence[Path] = (), jdk: Path | None = None) -> bool:
     """Returns whether any JVM took part. If none did, nothing is written."""
     files = [*run_folder.glob("*.facts"), *run_folder.glob("*.counts")]
     if files:
         # The last line is empty, or was cut short.
         traces = [parse_facts(str(path), path.read_text("ascii").split("\n")[:-1]) for path in files]
-        write_atomically({output: render_trace(_with_stable_names(merged(traces), run_folder))})
+        facts = _with_stable_names(merged(traces), run_folder)
+        try:
+            if only:
+                from jarpress.trace.narrowing import narrowed
+
+                facts = narrowed(facts, list(only), jdk)
+        except JarpressError as error:
+            raise JarpressError(f"{error} {output} holds the whole trace.") from None
+        finally:  # the run may have been long
+            write_atomically({output: render_trace(facts)})
     return bool(files)
 
 

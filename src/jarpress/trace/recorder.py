@@ -17,10 +17,10 @@ from jarpress.trace.agent_jars import agent_options
 from jarpress.trace.launcher import VARIABLE, is_java, program_of, run
 
 
-def record(command: list[str], output: Path, jdk: Path | None, diagnostics: Diagnostics) -> int:
+def record(command: list[str], output: Path, jdk: Path | None, only: list[Path], diagnostics: Diagnostics) -> int:
     """Returns the command's exit status, or the negative number of the signal that ended it."""
     program = program_of(command)
-    _check_output(output, command)
+    _check_output(output, [*command, *map(str, only)])
     with TemporaryDirectory(prefix="jarpress-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         options = agent_options(folder, jdk or (_full_jdk_of(program) if is_java(program) else None))
@@ -28,7 +28,7 @@ def record(command: list[str], output: Path, jdk: Path | None, diagnostics: Diag
         (folder / "settings").write_bytes(os.fsencode("\n".join([" ".join(watched_calls()), quoted, *options])))
         with _collector_on_call(folder, output):
             status = run([command[0], *options, *command[1:]]) if is_java(program) else run(command, quoted)
-            has_traced = collector.collect(folder, output)
+            has_traced = collector.collect(folder, output, only, jdk)
         if any(folder.glob("*.incomplete")):
             diagnostics.warn(f"{output} is incomplete: a JVM could not write to {folder.parent}. Make room there.")
     if not has_traced:

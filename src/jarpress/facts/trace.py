@@ -23,10 +23,11 @@ class Fact(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """`facts` has the count of those that have one, and otherwise zero."""
+    """`facts` has the count of those that have one, and otherwise zero. `--only` removed the packages `left_out`."""
 
     source: str
     facts: dict[Fact, int]
+    left_out: tuple[str, ...] = ()
 
 
 def merged(traces: list[Trace]) -> dict[Fact, int]:

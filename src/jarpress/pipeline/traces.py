@@ -1,6 +1,7 @@
 """Compares the traces with the program."""
 
 from jarpress.facts.trace import Trace
+from jarpress.model.descriptors import package_of
 from jarpress.pipeline.loading import Loaded
 from jarpress.support.diagnostics import Diagnostics, counted, some_of
 from jarpress.support.errors import JarpressError
@@ -16,6 +17,12 @@ def check_trace(trace: Trace, loaded: Loaded, diagnostics: Diagnostics) -> None:
         raise JarpressError(
             f"{trace.source} is not a trace of this program: the run loaded none of its classes. "
             "Trace the input, as it is before pressing."
+        )
+    if absent := sorted(set(trace.left_out) & set(map(package_of, loaded.checksums))):
+        diagnostics.warn(
+            f"{trace.source} lacks {counted(len(absent), 'package')} of this program, which --only left out "
+            f"({some_of([printable(name.replace('/', '.')) for name in absent])}). What the run reached there by name "
+            "is not kept. Record it again, and give --only all the inputs."
         )
     changed = [printable(name.replace("/", ".")) for name, sums in seen.items() if loaded.checksums[name] not in sums]
     if changed:

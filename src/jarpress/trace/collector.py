@@ -21,15 +21,16 @@ def collect(run_folder: Path, output: Path, only: Sequence[Path] = (), jdk: Path
         # The last line is empty, or was cut short.
         traces = [parse_facts(str(path), path.read_text("ascii").split("\n")[:-1]) for path in files]
         facts = _with_stable_names(merged(traces), run_folder)
+        left_out: set[str] = set()
         try:
             if only:
                 from jarpress.trace.narrowing import narrowed
 
-                facts = narrowed(facts, list(only), jdk)
+                facts, left_out = narrowed(facts, list(only), jdk)
         except JarpressError as error:
             raise JarpressError(f"{error} {output} holds the whole trace.") from None
         finally:  # the run may have been long
-            write_atomically({output: render_trace(facts)})
+            write_atomically({output: render_trace(facts, left_out)})
     return bool(files)
 
 

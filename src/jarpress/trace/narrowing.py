@@ -4,6 +4,7 @@ from contextlib import closing
 from pathlib import Path
 
 from jarpress.facts.trace import Fact
+from jarpress.model.descriptors import package_of
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.libraries import Libraries
 from jarpress.pipeline.loading import load
@@ -12,8 +13,8 @@ from jarpress.support.diagnostics import Diagnostics
 from jarpress.support.errors import JarpressError
 
 
-def narrowed(facts: dict[Fact, int], inputs: list[Path], jdk: Path | None) -> dict[Fact, int]:
-    """What `optimize` may use stays: facts about the JDK and resources, and who made reflective calls."""
+def narrowed(facts: dict[Fact, int], inputs: list[Path], jdk: Path | None) -> tuple[dict[Fact, int], set[str]]:
+    """Facts about the JDK and resources stay, and who made reflective calls. Also returns the packages that went."""
     job = Job(Configuration(inputs=[PathEntry(path) for path in inputs]), jdk=jdk)
     with closing(Libraries()) as libraries:
         own = load(job, libraries, Diagnostics()).checksums
@@ -21,8 +22,9 @@ def narrowed(facts: dict[Fact, int], inputs: list[Path], jdk: Path | None) -> di
     if loaded.isdisjoint(own):
         raise JarpressError("The run loaded no class of --only. Name the jars and folders that it ran.")
     others = loaded - own.keys()
-    return {
+    kept = {
         fact: count
         for fact, count in facts.items()
         if fact.verb == "reflected" or fact.subject.removesuffix(".class") not in others
     }
+    return kept, set(map(package_of, others)) - set(map(package_of, own)) - {""}

@@ -12,6 +12,7 @@ from jarpress.support.text import printable, to_java
 VERSION: Final = 1
 MAX_BYTES: Final = 512 << 20
 _HEADER: Final = re.compile(r"# jarpress trace, version (\d{1,9})")
+_LEFT_OUT: Final = ["#", "left", "out"]
 _HOW_TO_RECORD: Final = "Record it again with `jarpress trace -o FILE -- COMMAND`."
 _SIGNIFICANT_DIGITS: Final = 2
 
@@ -71,15 +72,18 @@ def read_trace(path: Path) -> Trace:
 
 def parse_facts(source: str, lines: Iterable[str]) -> Trace:
     facts: dict[Fact, int] = {}
+    left_out: list[str] = []
     for number, line in enumerate(lines, 1):
         words = line.split()
-        if words and not words[0].startswith("#"):
+        if words[:-1] == _LEFT_OUT:
+            left_out.append(_unescaped(words[-1]).replace(".", "/"))
+        elif words and not words[0].startswith("#"):
             parsed = _parse(words)
             if parsed is None:
                 shown = printable(line[:200])
                 raise JarpressError(f"{source}:{number}: `{shown}` is not a fact. Correct the line. {_HOW_TO_RECORD}")
             facts[parsed[0]] = facts.get(parsed[0], 0) + parsed[1]
-    return Trace(source, facts)
+    return Trace(source, facts, tuple(left_out))
 
 
 def _parse(words: list[str]) -> tuple[Fact, int] | None:
@@ -96,12 +100,12 @@ def _parse(words: list[str]) -> tuple[Fact, int] | None:
     return Fact(verb, **_with_separator(verb, parts, ".", "/")), count
 
 
-def render_trace(facts: dict[Fact, int]) -> bytes:
+def render_trace(facts: dict[Fact, int], left_out: Iterable[str] = ()) -> bytes:
     """Counts are rounded, so that a second recording changes few lines."""
-    lines: list[str] = []
+    lines = [" ".join([*_LEFT_OUT, _escaped(package.replace("/", "."))]) + "\n" for package in left_out]
     for fact, count in facts.items():
         parts = _with_separator(fact.verb, fact._asdict(), "/", ".")
-        words = [_NEEDS_ESCAPE.sub(lambda char: f"\\u{ord(char[0]):04x}", word) for word in parts.values() if word]
+        words = [_escaped(word) for word in parts.values() if word]
         if "count" in _FORMS[fact.verb][0]:
             words.append(str(round(count, _SIGNIFICANT_DIGITS - len(str(count)))))
         lines.append(" ".join(words) + "\n")
@@ -111,6 +115,10 @@ def render_trace(facts: dict[Fact, int]) -> bytes:
 def _with_separator(verb: str, parts: dict[str, str], old: str, new: str) -> dict[str, str]:
     classes = () if verb == "resource" else ("subject", "receiver")
     return {key: word.replace(old, new) if key in classes else word for key, word in parts.items()}
+
+
+def _escaped(word: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda char: f"\\u{ord(char[0]):04x}", word)
 
 
 def _unescaped(word: str) -> str:

@@ -6,12 +6,14 @@ import io
 import sys
 
 from jarpress.cli.failures import exit_on_failure
+from jarpress.support import host
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # Java names need not fit the terminal's encoding
+            # Windows would write `> keep.pro` in its legacy code page. Elsewhere Java names need not fit the terminal.
+            stream.reconfigure(encoding="utf-8" if host.IS_WINDOWS else None, errors="backslashreplace")
     # Collecting a finished run, just before the process ends, would take a tenth of the time.
     gc.disable()
     atexit.register(gc.freeze)

@@ -20,6 +20,7 @@ from jarpress.mapping.model import (
 from jarpress.model.descriptors import java_type
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable
+from jarpress.support.text_files import decode_text
 
 _LINE_END: Final = re.compile(r"\r\n?|\n")
 _OUTPUT_LINES: Final = re.compile(r"(\d{1,10})\s*(?::\s*(\d{1,10})\s*)?:\s*")
@@ -36,7 +37,7 @@ class _BadLineError(Exception):
 
 def read_mapping(path: Path) -> Mapping:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = decode_text(path.read_bytes())
     except OSError as error:
         raise JarpressError(f"{path}: cannot be read ({error.strerror}). Name the mapping file of the jar.") from None
     except UnicodeDecodeError as error:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import to_java
+from jarpress.support.text_files import decode_text
 
 
 def read_dictionary(path: Path) -> list[str]:
     """The distinct Java identifiers of the file, in order. Punctuation and `#` comments are skipped."""
     try:
-        text = path.read_text("utf-8-sig", "replace")
+        text = decode_text(path.read_bytes(), "replace")
     except OSError as error:
         raise JarpressError(f"{path}: the dictionary cannot be read ({error.strerror}). Check the path.") from None
-    words = re.findall(r"(?:[^\W\d]|\$)[\w$]*", re.sub(r"#.*", "", text))
+    words = re.findall(r"(?:[^\W\d]|\$)[\w$]*", re.sub(r"#[^\r\n]*", "", text))
     return [to_java(word) for word in dict.fromkeys(words)]

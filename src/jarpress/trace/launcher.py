@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Final, NoReturn
 
+from jarpress.support import host
 from jarpress.support.errors import JarpressError
 from jarpress.trace.relay import relayed_streams
 
@@ -27,7 +28,7 @@ def program_of(command: list[str]) -> Path:
 
 
 def is_java(program: Path) -> bool:
-    return program.stem in ("java", "javaw")
+    return program.stem.lower() in ("java", "javaw")
 
 
 def end_with(status: int) -> NoReturn:
@@ -41,6 +42,8 @@ def end_with(status: int) -> NoReturn:
 
 def run(command: list[str], tool_options: str | None = None) -> int:
     """Returns the exit status, or the negative number of the signal that ended the command."""
+    if host.IS_WINDOWS:  # which by itself finds `java.exe` for `java`, but not `mvn.cmd` for `mvn`
+        command = [str(program_of(command)), *command[1:]]
     with ExitStack() as stack:
         environment = dict(os.environ)
         streams: tuple[int | None, int | None] = (None, None)
@@ -64,6 +67,6 @@ def run(command: list[str], tool_options: str | None = None) -> int:
 def _is_in_foreground() -> bool:
     """Then the terminal's signals reach the command without us."""
     try:
-        return os.name == "nt" or os.tcgetpgrp(0) == os.getpgrp()
+        return host.IS_WINDOWS or os.tcgetpgrp(0) == os.getpgrp()
     except OSError:
         return False

@@ -22,7 +22,12 @@ def relayed_streams(options: bytes) -> Iterator[tuple[int, int]]:
             return stream if os.isatty(stream) else stack.enter_context(_relay(stream, options))
 
         output = relayed(_STDOUT)
-        yield output, output if os.path.sameopenfile(_STDOUT, _STDERR) else relayed(_STDERR)
+        yield output, output if _are_one_file(os.fstat(_STDOUT), os.fstat(_STDERR)) else relayed(_STDERR)
+
+
+def _are_one_file(first: os.stat_result, second: os.stat_result) -> bool:
+    """Windows gives every pipe the file number 0."""
+    return first.st_ino != 0 and os.path.samestat(first, second)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Final
 from jarpress.facts.trace import Fact, Trace
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
+from jarpress.support.text_files import decode_text
 
 VERSION: Final = 1
 MAX_BYTES: Final = 512 << 20
@@ -59,7 +60,7 @@ def read_trace(path: Path) -> Trace:
         raise JarpressError(f"{path}: cannot be read ({error.strerror}). {_HOW_TO_RECORD}") from None
     if len(data) > MAX_BYTES:
         raise JarpressError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for a trace. Trace fewer runs.")
-    lines = data.decode("utf-8-sig", "replace").splitlines()
+    lines = decode_text(data, "replace").splitlines()
     header = _HEADER.fullmatch(" ".join(lines[0].split())) if lines else None
     if header is None:
         raise JarpressError(

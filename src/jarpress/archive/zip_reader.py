@@ -1,9 +1,10 @@
 """Reading one jar or jmod, with every failure turned into a message that names the file and the entry."""
 
+import io
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Final
+from typing import BinaryIO, Final
 
 from jarpress.archive.limits import check_entry_size
 from jarpress.support.errors import JarpressError
@@ -20,18 +21,22 @@ def unreadable(path: Path | str, error: OSError) -> JarpressError:
 
 
 class ZipReader:
-    """`members` maps class-path names to entries: a jmod's `classes/` is stripped, and folders end in a slash."""
+    """`members` maps class-path names to entries: a jmod's `classes/` is stripped, and folders end in a slash.
 
-    def __init__(self, path: Path) -> None:
+    A jar that lies inside another comes as `data`, and its `path` only names it in messages.
+    """
+
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
         self.path = path
+        self._data = data
         try:
-            with path.open("rb") as file:
+            with self._open() as file:
                 magic = file.read(4)
         except OSError as error:
             raise unreadable(path, error) from None
         try:
             # Java reads names as UTF-8 whether or not the flag says so.
-            self._zip = zipfile.ZipFile(path, metadata_encoding="utf-8")
+            self._zip = zipfile.ZipFile(path if data is None else self._open(), metadata_encoding="utf-8")
         except _DAMAGE as error:
             raise JarpressError(f"{path}: {_why_not_a_jar(magic, error)}") from None
         self.is_jmod = magic == _JMOD_MAGIC
@@ -69,11 +74,14 @@ class ZipReader:
         if self.is_jmod or length <= 0:
             return b""
         check_entry_size(str(self.path), "the launcher before the first entry", length)
-        with self.path.open("rb") as file:
+        with self._open() as file:
             return file.read(length)
 
     def close(self) -> None:
         self._zip.close()
+
+    def _open(self) -> BinaryIO:
+        return self.path.open("rb") if self._data is None else io.BytesIO(self._data)
 
     def _bad_entry(self, name: str, problem: str) -> JarpressError:
         return JarpressError(f"{self.path}: {printable(name)} {problem}")

@@ -15,7 +15,7 @@ from jarpress.pipeline.job import Job
 from jarpress.pipeline.loading import Loaded
 from jarpress.program.resolution import resolve
 from jarpress.shake.analyses.services import keep_provider
-from jarpress.shake.enqueuer import Enqueuer
+from jarpress.shake.enqueuer import Analysis, Enqueuer
 from jarpress.shake.roots import Cause
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
@@ -37,7 +37,8 @@ def is_application(job: Job, loaded: Loaded) -> bool:
     return main_class(job, loaded) is not None and not is_guest and not loaded.modules
 
 
-def keep_entry_points(enqueuer: Enqueuer, job: Job, loaded: Loaded) -> None:
+def keep_entry_points(enqueuer: Enqueuer, job: Job, loaded: Loaded) -> list[Analysis]:
+    """Returns the analyses for the roots that depend on what else is live."""
     if not job.proguard_style:
         main = main_class(job, loaded)
         if main is not None:
@@ -49,6 +50,7 @@ def keep_entry_points(enqueuer: Enqueuer, job: Job, loaded: Loaded) -> None:
             _keep_named_by(enqueuer, cls)
         else:
             _keep_module(enqueuer, cls.module, not job.proguard_style)
+    return []
 
 
 def _named_class(loaded: Loaded, name: str, source: str) -> ClassDef:

@@ -79,7 +79,7 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
         keep_rules = [rule for rule in config.keep_rules if not any(each.supersedes(rule) for each in protobufs)]
         matcher = Matcher(program.classes, program.find, full_mode=config.full_mode)
         _apply_switches(enqueuer, job, loaded)
-        keep_entry_points(enqueuer, job, loaded)
+        layouts = keep_entry_points(enqueuer, job, loaded)
         rules = KeepRules(enqueuer, replace(config, keep_rules=keep_rules), matcher)
         if not enqueuer.roots.live:
             remedy = "Add a -keep option that matches a class." if job.proguard_style else _NO_ENTRY_POINT
@@ -97,6 +97,7 @@ def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) ->
         services,
         Enums(enqueuer),
         Natives(enqueuer),
+        *layouts,
         Bootstraps(enqueuer),
         NameStrings(enqueuer, config, matcher),
         *[analysis for each in protobufs for analysis in each.analyses],

@@ -44,8 +44,8 @@ class Services(Analysis):
                 keep_provider(self.enqueuer, self.program.classes[name], cause)
 
 
-def keep_provider(enqueuer: Enqueuer, provider: ClassDef, cause: Cause) -> None:
-    enqueuer.keep(provider, cause)
+def keep_provider(enqueuer: Enqueuer, provider: ClassDef, cause: Cause, changes: int = keep.USED_BY_NAME) -> None:
+    enqueuer.keep(provider, cause, changes)
     for method in provider.methods:
         if not method.proto.kinds and (method.is_constructor() or (method.name == "provider" and method.is_static())):
             enqueuer.keep(method, cause)

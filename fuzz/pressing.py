@@ -31,7 +31,7 @@ def press(jar: Path, output: Path, rules: Path, settings: Settings) -> Path | No
     options: dict[str, Any] = {"goal": settings.goal} if settings.goal else {}
     if settings.invents_counts:
         options["traces"] = invent_trace(jar, output.with_suffix(".trace"))
-    with _time_limit():
+    with time_limit():
         return jarpress.optimize(jar, output, rules=rules, jdk=settings.java_home, **options).mapping
 
 
@@ -48,7 +48,7 @@ def crash_failure(error: Exception) -> Failure:
 
 
 @contextmanager
-def _time_limit() -> Iterator[None]:
+def time_limit() -> Iterator[None]:
     """Turns a fixpoint that never comes into a crash, where the platform has alarms."""
     if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
         yield

@@ -1,0 +1,53 @@
+"""Tries files on one reader, and keeps the smallest that shows each fault."""
+
+import time
+import zlib
+from random import Random
+
+from fuzz.pressing import crash_failure, time_limit
+from fuzz.readers.damage import scramble_blindly
+from fuzz.readers.targets import Target
+from jarpress import JarpressError
+
+
+class Campaign:
+    """One in `press_every` of the accepted files is pressed, chosen by content so that a fault can be repeated."""
+
+    def __init__(self, target: Target, press_every: int) -> None:
+        self.target = target
+        self.press_every = press_every
+        self.seeds = target.seeds()
+        self.executions = self.accepted = self.presses = 0
+        self.slowest = 0.0
+        self.faults: dict[str, tuple[str, bytes]] = {}
+
+    def execute(self, data: bytes) -> None:
+        self.executions += 1
+        start = time.process_time()
+        try:
+            with time_limit():
+                self.target.read(data)
+                self.accepted += 1
+                if zlib.crc32(data) % self.press_every == 0:
+                    self.target.press(data)
+                    self.presses += 1
+        except JarpressError:
+            pass
+        except Exception as error:
+            failure = crash_failure(error)
+            if failure.cause not in self.faults or len(data) < len(self.faults[failure.cause][1]):
+                self.faults[failure.cause] = (failure.detail, data)
+        self.slowest = max(self.slowest, time.process_time() - start)
+
+    def execute_blindly(self, chance: Random) -> None:
+        """Damages a seed, with no guidance by coverage."""
+        data = chance.choice(self.seeds)
+        for _ in range(chance.choice([1, 1, 2, 4])):
+            data = self.target.damage(data, chance, lambda intact: scramble_blindly(intact, chance))
+        self.execute(data)
+
+    def __str__(self) -> str:
+        return (
+            f"{self.executions:,} executions, {self.accepted:,} accepted, {self.presses:,} pressed, "
+            f"{len(self.faults)} faults, slowest {self.slowest:.1f} s"
+        )

@@ -1,0 +1,40 @@
+"""A seeded sample of what `python -m fuzz.readers` tries."""
+
+from random import Random
+
+import pytest
+from jvm import find_test_jdk
+
+from fuzz.readers.campaign import Campaign
+from fuzz.readers.subject import Subject
+from fuzz.readers.targets import TARGETS, MappingTarget
+
+
+@pytest.fixture(scope="module")
+def subject(tmp_path_factory):
+    return Subject(find_test_jdk(), tmp_path_factory.mktemp("subject").resolve())
+
+
+@pytest.mark.parametrize("reader", TARGETS)
+def test_any_file_gives_a_result_or_our_own_error(reader, subject):
+    campaign, chance = Campaign(TARGETS[reader](subject), press_every=40), Random(1)
+    for seed in campaign.seeds:
+        campaign.target.read(seed)
+    campaign.target.press(campaign.seeds[-1])
+    for _ in range(600):
+        campaign.execute_blindly(chance)
+    assert [detail for detail, _ in campaign.faults.values()] == []
+    assert 50 < campaign.accepted < 550
+
+
+def test_a_campaign_keeps_the_smallest_file_that_shows_a_fault(subject):
+    class Faulty(MappingTarget):
+        def read(self, data):
+            return data[5]
+
+    campaign = Campaign(Faulty(subject), press_every=1)
+    for data in (b"abc", b"a", b"ab"):
+        campaign.execute(data)
+    [(detail, data)] = campaign.faults.values()
+    assert detail.startswith("IndexError")
+    assert data == b"a"

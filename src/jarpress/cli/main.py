@@ -5,7 +5,7 @@ import gc
 import io
 import sys
 
-from jarpress.cli.failures import exit_on_failure
+from jarpress.cli.failures import exit_on_failure, unwinding_on_signals
 from jarpress.support import host
 
 
@@ -18,7 +18,7 @@ def main() -> None:
     gc.disable()
     atexit.register(gc.freeze)
     arguments = sys.argv[1:]
-    with exit_on_failure():
+    with unwinding_on_signals(), exit_on_failure():
         if arguments and _is_proguard_argument(arguments[0]):
             from jarpress.cli.proguard import run_proguard_style
 

@@ -16,8 +16,10 @@ def write_atomically(files: dict[Path, bytes]) -> None:
     A file that starts with `#!` is made executable.
     """
     path = None
+    backups: list[Path] = []
     try:
         with ExitStack() as litter, ExitStack() as undo:
+            litter.callback(_remove_all, backups)
             staged: dict[Path, tuple[Path, Path]] = {}
             for path, data in files.items():
                 if not is_stream(path):
@@ -26,10 +28,11 @@ def write_atomically(files: dict[Path, bytes]) -> None:
                     staged[path] = (_stage(target, data, undo), target)
             for path, data in files.items():
                 if path in staged:
-                    _install(*staged[path], undo, litter)
+                    _install(*staged[path], undo, backups)
                 else:
                     path.write_bytes(data)
             undo.pop_all()
+            _remove_all(backups)  # and again on leaving, since an interrupt may cut either short
     except OSError as error:
         raise JarpressError(
             f"{path}: cannot be written ({error.strerror}). Check the path, its permissions and the free space."
@@ -61,11 +64,11 @@ def _stage(target: Path, data: bytes, undo: ExitStack) -> Path:
     return temporary
 
 
-def _install(temporary: Path, target: Path, undo: ExitStack, litter: ExitStack) -> None:
+def _install(temporary: Path, target: Path, undo: ExitStack, backups: list[Path]) -> None:
     """Keeps the earlier file within reach, so that a new jar is never left beside an old mapping."""
     if target.exists():
         backup = _scratch_name(target)
-        litter.callback(_remove, backup)
+        backups.append(backup)
         try:
             backup.hardlink_to(target)
         except OSError:
@@ -78,6 +81,11 @@ def _install(temporary: Path, target: Path, undo: ExitStack, litter: ExitStack) 
 
 def _scratch_name(target: Path) -> Path:
     return target.with_name(f".jarpress-{secrets.token_hex(8)}.tmp")
+
+
+def _remove_all(paths: list[Path]) -> None:
+    for path in paths:
+        _remove(path)
 
 
 def _remove(path: Path) -> None:

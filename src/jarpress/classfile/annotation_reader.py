@@ -2,7 +2,7 @@
 
 from jarpress.classfile.cursor import Cursor
 from jarpress.classfile.format import MAX_NESTING
-from jarpress.classfile.pool_reader import PoolReader
+from jarpress.classfile.pool_reader import LimitError, PoolReader
 from jarpress.model.annotations import Annotation, ElementValue, TypeAnnotation
 
 
@@ -25,7 +25,7 @@ def _read_annotation(cursor: Cursor, pool: PoolReader, visible: bool, depth: int
 
 def read_element_value(cursor: Cursor, pool: PoolReader, depth: int = 0) -> ElementValue:
     if depth > MAX_NESTING:
-        raise ValueError(f"annotations are nested more than {MAX_NESTING} deep")
+        raise LimitError(f"annotations are nested more than {MAX_NESTING} deep")
     value = ElementValue(chr(cursor.u1()))
     if value.tag in "BCDFIJSZ":
         value.number = pool.number(cursor.u2())

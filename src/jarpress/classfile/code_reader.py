@@ -64,9 +64,9 @@ class _Decoder:
             if name == "LineNumberTable":
                 self._read_lines(lines)
             elif name == "StackMapTable" and with_layout:
-                layout.frames = self._read_frames()
+                layout.frames = self._read_frames(layout.max_locals)
             elif name in ("LocalVariableTable", "LocalVariableTypeTable") and with_debug_tables:
-                self._read_local_variables(name == "LocalVariableTypeTable")
+                self._read_local_variables(name == "LocalVariableTypeTable", layout.max_locals)
             elif name in ("RuntimeVisibleTypeAnnotations", "RuntimeInvisibleTypeAnnotations") and with_debug_tables:
                 self._read_type_annotations(name == "RuntimeVisibleTypeAnnotations")
             cursor.at = end
@@ -93,9 +93,9 @@ class _Decoder:
             raise ValueError("a jump leaves the method")
         return self._index(offset)
 
-    def _read_frames(self) -> list[Frame]:
+    def _read_frames(self, slots: int) -> list[Frame]:
         try:
-            return read_frames(self.cursor, self.pool, implicit_locals(self.method), self.indices)
+            return read_frames(self.cursor, self.pool, implicit_locals(self.method), slots, self.indices)
         except (IndexError, ValueError):
             # Old tools left stale frames behind, and up to Java 6 the JVM does without them.
             if self.method.owner.version > FIRST_VERSION_WITH_FRAMES:
@@ -108,13 +108,13 @@ class _Decoder:
             if self._is_boundary(offset):
                 lines[self.indices[offset]] = line
 
-    def _read_local_variables(self, generic: bool) -> None:
+    def _read_local_variables(self, generic: bool, slots: int) -> None:
         cursor = self.cursor
         for _ in range(cursor.u2()):
             start = cursor.u2()
             end = start + cursor.u2()
             name, signature, slot = self.pool.utf8(cursor.u2()), self.pool.utf8(cursor.u2()), cursor.u2()
-            if self._is_boundary(start) and self._is_boundary(end):
+            if self._is_boundary(start) and self._is_boundary(end) and slot < slots:
                 row = LocalVariable(self.indices[start], self.indices[end], slot, name, signature, generic)
                 self.code.local_variables.append(row)
 

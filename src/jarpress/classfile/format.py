@@ -13,6 +13,8 @@ MAX_POOL_ENTRIES: Final = 65535
 
 # Annotations within annotations, and dynamic constants within dynamic constants.
 MAX_NESTING: Final = 100
+# A method's frames times its slots. One byte can repeat a frame of thousands.
+MAX_FRAME_SLOTS: Final = 50_000_000
 
 UTF8: Final = 1
 INTEGER: Final = 3

@@ -1,8 +1,9 @@
 """The StackMapTable attribute, in which each frame is a difference from the one before."""
 
 from jarpress.classfile.cursor import Cursor
+from jarpress.classfile.format import MAX_FRAME_SLOTS
 from jarpress.classfile.output import Output
-from jarpress.classfile.pool_reader import PoolReader
+from jarpress.classfile.pool_reader import LimitError, PoolReader
 from jarpress.model import code as types
 from jarpress.model import opcodes as op
 from jarpress.model.code import Frame, SlotType
@@ -25,7 +26,9 @@ def implicit_locals(method: MethodDef) -> list[SlotType]:
     return [SlotType(types.OBJECT, method.owner.name), *parameters]
 
 
-def read_frames(cursor: Cursor, pool: PoolReader, local_types: list[SlotType], indices: list[int]) -> list[Frame]:
+def read_frames(
+    cursor: Cursor, pool: PoolReader, local_types: list[SlotType], slots: int, indices: list[int]
+) -> list[Frame]:
     frames: list[Frame] = []
     offset = -1
     for _ in range(cursor.u2()):
@@ -43,6 +46,8 @@ def read_frames(cursor: Cursor, pool: PoolReader, local_types: list[SlotType], i
         elif form == 255:
             local_types = _read_types(cursor, pool, cursor.u2(), indices)
             stack = _read_types(cursor, pool, cursor.u2(), indices)
+        if len(frames) * max(slots, len(local_types)) > MAX_FRAME_SLOTS:
+            raise LimitError(f"its stack map frames have more than {MAX_FRAME_SLOTS:,} slots in all")
         if indices[offset] < 0:
             raise ValueError(f"a frame lies inside the instruction before offset {offset}")
         frames.append(Frame(indices[offset], local_types, stack))

@@ -12,8 +12,14 @@ from jarpress.support.errors import JarpressError
 from jarpress.support.text import decode_modified_utf8
 
 
+class LimitError(ValueError):
+    """The file may be legal, but is past a limit of ours."""
+
+
 def corrupt(source: str, cause: Exception) -> JarpressError:
     """The error for whatever the readers raise on bytes that are no class file."""
+    if isinstance(cause, LimitError):
+        return JarpressError(f"{source}: {cause}, which is the limit. Simplify the class, or keep it in a library jar.")
     detail = "it is cut short, or an index is out of range" if isinstance(cause, IndexError) else str(cause)
     return JarpressError(f"{source}: corrupt class file: {detail}. Rebuild it, or leave it out of the input.")
 
@@ -28,6 +34,7 @@ class PoolReader:
         self._texts: list[str | None] = [None] * count
         self._operands: list[Operand | None] = [None] * count
         self._depth = 0
+        self._nesting: dict[Operand, int] = {}  # of dynamic constants, which may be decoded from the inside out
         self.bootstrap_offsets: list[int] = []
         at = cursor.at
         index = 1
@@ -104,11 +111,7 @@ class PoolReader:
     def operand(self, index: int) -> Operand:
         operand = self._operands[index]
         if operand is None:
-            self._depth += 1
-            if self._depth > fmt.MAX_NESTING:
-                raise ValueError(f"constants are nested more than {fmt.MAX_NESTING} deep")
             operand = self._operands[index] = self._decode(index)
-            self._depth -= 1
         return operand
 
     def _decode(self, index: int) -> Operand:
@@ -132,24 +135,39 @@ class PoolReader:
             return refs.proto(self.utf8(self._u2(at)))
         if tag == fmt.METHOD_HANDLE:
             kind = self.data[at]
-            member = self.operand(self._u2(at + 1))
+            target = self._u2(at + 1)
+            member = self.operand(target) if fmt.FIELD <= self._tags[target] <= fmt.INTERFACE_METHOD else None
             if not isinstance(member, MemberRef) or not refs.GET_FIELD <= kind <= refs.INVOKE_INTERFACE:
                 raise ValueError(f"method handle {index} names no member")
             if isinstance(member, FieldRef) != (kind <= refs.PUT_STATIC):
                 raise ValueError(f"method handle {index} names the wrong kind of member")
             return refs.handle(kind, member)
         if tag in (fmt.DYNAMIC, fmt.INVOKE_DYNAMIC):
-            cursor = Cursor(self.data, self.bootstrap_offsets[self._u2(at)])
-            bootstrap = self.operand(cursor.u2())
-            name, descriptor = self.name_and_type(self._u2(at + 2))
-            if not isinstance(bootstrap, Handle) or descriptor.startswith("(") != (tag == fmt.INVOKE_DYNAMIC):
-                raise ValueError(f"dynamic constant {index} is malformed")
-            arguments = [self.loadable(cursor.u2()) for _ in range(cursor.u2())]
-            return refs.dynamic(name, descriptor, bootstrap, tuple(arguments))
+            return self._decode_dynamic(index, tag, at)
         raise ValueError(f"constant {index} cannot be an operand")
+
+    def _decode_dynamic(self, index: int, tag: int, at: int) -> Operand:
+        self._depth += 1
+        _check_nesting(self._depth)
+        cursor = Cursor(self.data, self.bootstrap_offsets[self._u2(at)])
+        bootstrap = self.operand(cursor.u2())
+        name, descriptor = self.name_and_type(self._u2(at + 2))
+        if not isinstance(bootstrap, Handle) or descriptor.startswith("(") != (tag == fmt.INVOKE_DYNAMIC):
+            raise ValueError(f"dynamic constant {index} is malformed")
+        arguments = [self.loadable(cursor.u2()) for _ in range(cursor.u2())]
+        dynamic = refs.dynamic(name, descriptor, bootstrap, tuple(arguments))
+        self._nesting[dynamic] = 1 + max([0, *[self._nesting.get(argument, 0) for argument in arguments]])
+        _check_nesting(self._nesting[dynamic])
+        self._depth -= 1
+        return dynamic
 
     def loadable(self, index: int) -> Operand:
         operand = self.operand(index)
         if isinstance(operand, MemberRef) or self._tags[index] == fmt.INVOKE_DYNAMIC:
             raise ValueError(f"constant {index} is not loadable")
         return operand
+
+
+def _check_nesting(depth: int) -> None:
+    if depth > fmt.MAX_NESTING:
+        raise LimitError(f"dynamic constants are nested more than {fmt.MAX_NESTING} deep")

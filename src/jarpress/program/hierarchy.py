@@ -10,7 +10,8 @@ from jarpress.model.descriptors import CLONEABLE, OBJECT, SERIALIZABLE, name_of
 from jarpress.model.refs import FieldRef, MethodRef
 from jarpress.support.errors import JarpressError
 
-MAX_DEPTH: Final = 1000
+# Each class lists all its supertypes, so a chain costs the square of its length, as it does in a JVM.
+MAX_DEPTH: Final = 6000
 
 
 @final
@@ -82,16 +83,18 @@ class Program:
         if known is not None:
             return known
         path = [cls]
+        entered = {cls}
         while path:
             waiting = self._unvisited_parent(path[-1])
             if waiting is None:
                 self._inherit(path.pop())
-            elif waiting in path:
+            elif waiting in entered:
                 cycle = " extends ".join([step.describe() for step in [*path[path.index(waiting) :], waiting]])
                 raise JarpressError(f"{waiting.source}: the hierarchy has a cycle: {cycle}. Recompile these together.")
             else:
                 path.append(waiting)
-                _check_depth(cls, len(path))
+                entered.add(waiting)
+                _check_depth(cls, len(path) - 1)
         return self._ancestries[cls]
 
     def _unvisited_parent(self, cls: ClassDef) -> ClassDef | None:
@@ -112,7 +115,8 @@ class Program:
                 continue
             inherited = self._ancestries[parent]
             ancestry.types.update(inherited.types)
-            ancestry.missing += [missing for missing in inherited.missing if missing not in ancestry.missing]
+            if inherited.missing:
+                ancestry.missing = list(dict.fromkeys(ancestry.missing + inherited.missing))
             ancestry.depth = max(ancestry.depth, inherited.depth + 1)
             if name == cls.super_name:
                 ancestry.chain += inherited.chain
@@ -170,6 +174,6 @@ class Program:
 def _check_depth(cls: ClassDef, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise JarpressError(
-            f"{cls.source}: {cls.describe()} has more than {MAX_DEPTH} levels of supertypes, which is the limit. "
+            f"{cls.source}: {cls.describe()} has more than {MAX_DEPTH:,} levels of supertypes, which is the limit. "
             "Flatten the hierarchy."
         )

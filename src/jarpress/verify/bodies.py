@@ -1,5 +1,7 @@
 """The way of a body into the optimizer, and back out."""
 
+from typing import Final
+
 from jarpress.classfile.format import FIRST_VERSION_WITH_FRAMES
 from jarpress.facts import keep
 from jarpress.model import opcodes as op
@@ -14,39 +16,69 @@ from jarpress.verify.linking import link_problem
 from jarpress.verify.machine import VerifyError
 from jarpress.verify.normalize import inline_subroutines, remove_unreachable, widen_far_jumps
 
+# Frames and SSA take a few hundred bytes for each step that `_analysis_steps` counts.
+_MOST_ANALYSIS_STEPS: Final = 1_000_000
+TOO_LARGE: Final = "it is too large to analyse"
+
 
 def load_body(program: Program, method: MethodDef, with_debug_tables: bool) -> str | None:
     """Decodes and checks a body. If it must stay as it is, forbids editing it and returns the reason.
 
-    A body keeps its `layout` only if we cannot compute another: a class is missing, or its types do not fit.
+    A body keeps its `layout` only if we cannot compute another: a class is missing, its types do not fit, or it is
+    too large.
     """
     assert method.encoded is not None
     declared = method.encoded.decode(with_debug_tables, True)
     method.encoded = None
     try:
-        code = remove_unreachable(inline_subroutines(declared) if op.JSR in declared.ops else declared).copy()
-        code.layout = None
-        problem = link_problem(program, method, code) or _incomplete_class(program, method, declared)
-        if problem is None and method.owner.version > FIRST_VERSION_WITH_FRAMES:
-            layout = declared.layout
-        else:
-            layout = _layout_or_none(program, method, code)
+        method.code, problem = _checked(program, method, declared)
     except VerifyError as error:
         raise JarpressError(
             f"{method.owner.source}: {method.describe()} is not valid bytecode: {error}. Rebuild the class."
         ) from None
-    if layout is None:
-        code = declared
-    else:
-        try:
-            check_code(program, method, declared if layout is declared.layout else code, layout)
-        except VerifyError as error:
-            problem = f"it does not verify: {error}"
-            code = declared
-    method.code = code
     if problem is not None:
         keep.forbid(method, keep.EDIT_CODE | keep.INLINE | keep.CHANGE_SIGNATURE, problem)
     return problem
+
+
+def _checked(program: Program, method: MethodDef, declared: Code) -> tuple[Code, str | None]:
+    code = _normalized(declared)
+    trusted = declared.layout if method.owner.version > FIRST_VERSION_WITH_FRAMES else None
+    problem: str | None = TOO_LARGE
+    if code is None:
+        code, layout = declared, trusted
+    else:
+        problem = link_problem(program, method, code) or _incomplete_class(program, method, declared)
+        layout = trusted if problem is None and trusted is not None else _layout_or_none(program, method, code)
+    if layout is None:
+        return declared, problem
+    try:
+        check_code(program, method, declared if layout is declared.layout else code, layout)
+    except VerifyError as error:
+        return declared, f"it does not verify: {error}"
+    return code, problem
+
+
+def _normalized(declared: Code) -> Code | None:
+    """None if it is too large."""
+    if _analysis_steps(declared) > _MOST_ANALYSIS_STEPS:
+        return None
+    code = inline_subroutines(declared) if op.JSR in declared.ops else declared
+    if code is not None:
+        code = remove_unreachable(code).copy()
+        code.layout = None
+    return code
+
+
+def _analysis_steps(code: Code) -> int:
+    """Every slot at every place where paths meet, and every instruction for every handler that covers it."""
+    assert code.layout is not None
+    targets = {handler.target for handler in code.handlers}
+    for index, opcode in enumerate(code.ops):
+        if op.has_target(opcode):
+            targets.update(code.jump_targets(index))
+    covered = sum([handler.end - handler.start for handler in code.handlers])
+    return len(targets) * (code.layout.max_locals + code.layout.max_stack) + covered
 
 
 def _incomplete_class(program: Program, method: MethodDef, code: Code) -> str | None:

@@ -10,6 +10,7 @@ from jarpress.model.refs import HANDLE_OPCODES, Dynamic, Handle, MemberRef, Meth
 from jarpress.program.accessibility import can_access_class, can_access_member, can_access_type
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve
+from jarpress.verify.call_sites import fits_its_bootstrap
 
 # From here on, a final field is written only by the initializers of its class.
 STRICT_FINAL_VERSION = 53
@@ -43,6 +44,8 @@ def operand_problem(program: Program, method: MethodDef, opcode: int, operand: O
         problem = _type_problem(program, method, member.proto.classes) if isinstance(member, MethodRef) else None
         return problem or _member_problem(program, method, HANDLE_OPCODES[operand.kind], member)
     if isinstance(operand, Dynamic):
+        if not fits_its_bootstrap(program, operand):
+            return f"{operand.bootstrap.member.name} would refuse the arguments of a call site"
         for part in parts_of(operand):
             problem = operand_problem(program, method, op.LDC, part.proto if isinstance(part, Dynamic) else part)
             if problem is not None:
@@ -97,11 +100,12 @@ def declaration_problem(program: Program, cls: ClassDef) -> str | None:
             return f"it cannot extend {name}"
         if parent.permitted_subclasses is not None and cls.name not in parent.permitted_subclasses:
             return f"{name} is sealed"
-    for ancestor in program.ancestry(cls).chain[1:]:
-        for method in cls.methods:
+    superclasses = program.ancestry(cls).chain[1:]
+    for method in cls.methods:
+        for ancestor in superclasses if method.is_virtual() else []:
             inherited = ancestor.method(method.key)
             if inherited is None or not inherited.has(acc.FINAL) or not inherited.is_virtual():
                 continue
-            if method.is_virtual() and can_access_member(program, cls, inherited):
+            if can_access_member(program, cls, inherited):
                 return f"{method.key} overrides a final method"
     return None

@@ -3,13 +3,15 @@
 from typing import Final, final
 
 from jarpress.classfile.encoding import SHORT_JUMP, worst_offsets
+from jarpress.classfile.format import MAX_CODE_BYTES
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code, Handler
 from jarpress.model.code_editor import CodeEditor
 from jarpress.model.refs import SwitchTable
 from jarpress.verify.machine import VerifyError, handlers_by_instruction
 
-_MAX_INLINED_INSTRUCTIONS: Final = 65535
+# Each copy of a subroutine takes a pass over the whole body.
+_MOST_INLINING_STEPS: Final = 10_000_000
 
 
 def remove_unreachable(code: Code) -> Code:
@@ -99,8 +101,11 @@ class _Copy:
         return copy.caller.locate(copy.return_to)
 
 
-def inline_subroutines(code: Code) -> Code:
-    """Gives every `jsr` its own copy of the subroutine, with null standing in for the return address."""
+def inline_subroutines(code: Code) -> Code | None:
+    """Gives every `jsr` its own copy of the subroutine, with null standing in for the return address.
+
+    None if the result would be too large.
+    """
     handlers = handlers_by_instruction(code)
     main = _reachable(code, 0, handlers, None)
     copies = [_Copy(None, -1, main, main)]
@@ -114,6 +119,8 @@ def inline_subroutines(code: Code) -> Code:
             copy.indices[index] = len(new.ops)
             position = code.positions[index]
             if opcode == op.JSR:
+                if len(copies) * len(code.ops) > _MOST_INLINING_STEPS:
+                    return None
                 copies.append(_call(code, copy, index, handlers))
                 new.add(op.ACONST_NULL, 0, None, position)
                 jumps.append((len(new.ops), copies[-1], index))
@@ -126,8 +133,8 @@ def inline_subroutines(code: Code) -> Code:
                     jumps.append((len(new.ops), copy, index))
                     new.add(op.GOTO, index + 1, None, position)
             sources += [(copy, index)] * (len(new.ops) - len(sources))
-        if len(new.ops) > _MAX_INLINED_INSTRUCTIONS:
-            raise VerifyError("its subroutines are too large to inline")
+        if len(new.ops) > MAX_CODE_BYTES:
+            return None
     for at, copy, _ in jumps:
         table = new.operands[at]
         if new.ops[at] == op.RET:
@@ -136,6 +143,8 @@ def inline_subroutines(code: Code) -> Code:
             new.args[at] = copy.locate(new.args[at])
         if isinstance(table, SwitchTable):
             new.operands[at] = SwitchTable(table.keys, [copy.locate(target) for target in table.targets])
+    if worst_offsets(new)[-1] > MAX_CODE_BYTES:
+        return None
     _copy_handlers(code, new, sources)
     return new
 

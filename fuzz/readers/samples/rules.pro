@@ -9,7 +9,7 @@
 -keep,allowobfuscation,includedescriptorclasses public !abstract @Main$Tag class Main$* extends Main$Base {
     <init>(...);
     private final % s?de;
-    *** pick(java.lang.String) throws java.lang.Exception;
+    *** pick(java.lang.String);
     @** <methods>;
 }
 

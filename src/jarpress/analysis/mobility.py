@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Final, final
 
 from jarpress.analysis.cost import Pools
-from jarpress.analysis.propagation import CONCATENATION
 from jarpress.facts.jdk_behaviour import is_caller_sensitive
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.lambdas import lambda_of
 from jarpress.model.mentions import classes_in_operand

@@ -5,12 +5,13 @@ from typing import Final
 from jarpress.analysis import branches
 from jarpress.analysis.arithmetic import integer_of
 from jarpress.analysis.proofs import initialized_by, is_assumed_harmless
-from jarpress.analysis.propagation import CONCATENATION, dereferences, value_of
+from jarpress.analysis.propagation import dereferences, value_of
 from jarpress.analysis.world import World
 from jarpress.facts import effects as fx
 from jarpress.facts import values
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import MethodDef
 from jarpress.model.descriptors import OBJECT, name_of
 from jarpress.model.lambdas import lambda_of
@@ -18,6 +19,7 @@ from jarpress.model.refs import Dynamic, MethodRef
 from jarpress.ssa.ir import Node
 
 _LARGEST_HARMLESS_ARRAY: Final = 1 << 20
+_LONGEST_CALL_CHAIN: Final = 100  # each call of a chain looks back along it
 
 
 def effects(world: World, method: MethodDef, node: Node) -> int:
@@ -124,7 +126,10 @@ def _of_call_site(world: World, method: MethodDef, site: Dynamic) -> int:
 def receiver_root(world: World, method: MethodDef, node: Node) -> Node:
     """The object that the node's first argument is, looking through casts and calls that return their receiver."""
     root = node.args[0]
-    while root.op == op.CHECKCAST or (op.is_invoke(root.op) and world.call_summary(root, method).returns_argument == 0):
+    for _ in range(_LONGEST_CALL_CHAIN):
+        is_alias = op.is_invoke(root.op) and world.call_summary(root, method).returns_argument == 0
+        if not is_alias and root.op != op.CHECKCAST:
+            break
         root = root.args[0]
     return root
 

@@ -15,6 +15,7 @@ from jarpress.analysis.world import World
 from jarpress.facts import values
 from jarpress.facts.values import Value
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.descriptors import STRING, THROWABLE, descriptor_of
 from jarpress.model.lambdas import lambda_of
 from jarpress.model.refs import Dynamic, FieldRef, MethodRef, Number, StringConstant, SwitchTable, TypeRef
@@ -25,7 +26,6 @@ _DONE: Final = values.ANY[op.VOID]
 _NOT_NEGATIVE: Final = values.int_range(0, values.INT_MAX)
 _ELEMENTS: Final = ["I", "J", "F", "D", "", "B", "C", "S"]
 _UPDATES_BEFORE_WIDENING: Final = 2
-CONCATENATION: Final = "java/lang/invoke/StringConcatFactory"
 
 
 def propagate(world: World, graph: Graph) -> None:

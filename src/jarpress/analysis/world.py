@@ -36,6 +36,7 @@ class World:
         self._declared: dict[str, Value] = {}
         self._library: dict[MethodDef, Summary] = {}
         self._quiet: set[ClassDef] = set()
+        self._finalized: dict[ClassDef, bool] = {}
 
     def declared(self, descriptor: str) -> Value:
         """Any value of the type. The verifier lets every object pass for an interface, so that says nothing."""
@@ -148,8 +149,10 @@ class World:
         return True
 
     def has_finalizer(self, cls: ClassDef) -> bool:
-        finalizer = lookup_method(self.program, cls, "finalize()V")
-        return finalizer is not None and finalizer.owner.name not in (OBJECT, "java/lang/Enum")
+        if cls not in self._finalized:
+            finalizer = lookup_method(self.program, cls, "finalize()V")
+            self._finalized[cls] = finalizer is not None and finalizer.owner.name not in (OBJECT, "java/lang/Enum")
+        return self._finalized[cls]
 
 
 def _is_plain_jdk_class(cls: ClassDef) -> bool:

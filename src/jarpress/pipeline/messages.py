@@ -11,6 +11,7 @@ from jarpress.rules.config import Configuration
 from jarpress.shake.reflective_calls import Finds
 from jarpress.support.diagnostics import Diagnostics, counted, some_of
 from jarpress.support.text import printable
+from jarpress.verify.bodies import TOO_LARGE
 
 _SHOWN_PACKAGES: Final = 5
 _SHOWN_CALLS: Final = 50
@@ -45,7 +46,9 @@ def report_gaps(traced: Traced, job: Job, diagnostics: Diagnostics) -> None:
 
 
 def _is_unexplained(traced: Traced, method: MethodDef, reason: str) -> bool:
-    """By a missing class, which has its own message."""
+    """By its size, which is no fault, or by a missing class, which has its own message."""
+    if reason == TOO_LARGE:
+        return False
     return "missing" not in reason and traced.enqueuer.program.is_complete(method.owner.name)
 
 

@@ -11,6 +11,7 @@ from typing import Final, final
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import recipe_of
 from jarpress.model.definitions import FieldDef, MethodDef
 from jarpress.model.descriptors import OBJECT, name_of
 from jarpress.model.refs import Dynamic, FieldRef, MethodRef, StringConstant, TypeRef
@@ -190,8 +191,8 @@ class Constants:
             found.texts[operand.text] = None
         elif isinstance(operand, TypeRef) and node.op == op.LDC:
             found.classes[operand.text] = None
-        elif isinstance(operand, Dynamic) and operand.bootstrap.member.name == "makeConcatWithConstants":
-            pieces = operand.arguments[0].text.split("\1")
+        elif isinstance(operand, Dynamic) and (recipe := recipe_of(operand)) is not None:
+            pieces = recipe.split("\1")
             parts = [_literal(pieces[0])]
             for position, arg in enumerate(node.args):
                 parts += [self._evaluate(arg, method), _literal(pieces[position + 1])]

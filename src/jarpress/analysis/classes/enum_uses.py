@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from jarpress.analysis.propagation import CONCATENATION
 from jarpress.analysis.static_types import EXACT, demanded_type, static_type
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.descriptors import class_in_name
 from jarpress.model.mentions import classes_in_operand

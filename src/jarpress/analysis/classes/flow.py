@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from jarpress.analysis.propagation import CONCATENATION
 from jarpress.analysis.world import World
 from jarpress.facts import keep
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import ClassDef, Member, MethodDef
 from jarpress.model.descriptors import OBJECT, name_of
 from jarpress.model.lambdas import lambda_of

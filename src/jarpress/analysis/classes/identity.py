@@ -7,11 +7,11 @@ from typing import Final, final
 from jarpress.analysis.classes.flow import ObjectFlow, Place
 from jarpress.analysis.frequencies import throwing_blocks
 from jarpress.analysis.oracle import is_allocation
-from jarpress.analysis.propagation import CONCATENATION
 from jarpress.analysis.static_types import NULL_TYPE, static_type
 from jarpress.analysis.world import World
 from jarpress.facts import keep
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.descriptors import CLASS, OBJECT
 from jarpress.model.lambdas import lambda_of

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Final, final
 
 from jarpress.analysis.cost import body_bytes
-from jarpress.analysis.propagation import CONCATENATION
 from jarpress.classfile.encoding import code_bytes
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import MethodDef
 from jarpress.model.refs import Dynamic
 

@@ -8,11 +8,11 @@ Legal when each object is turned into text after all operands are evaluated, and
 from typing import Final
 
 from jarpress.analysis.inlining.budgets import room_below_limits
-from jarpress.analysis.propagation import CONCATENATION
 from jarpress.classfile.encoding import code_bytes
 from jarpress.facts import values
 from jarpress.lower.lowering import lower
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.descriptors import STRING
 from jarpress.model.refs import Dynamic, Operand, method_ref, string_constant, type_ref
 from jarpress.ssa.editing import constant, insert_before

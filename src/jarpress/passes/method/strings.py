@@ -8,9 +8,10 @@ A string that is built at run time is a new object. It becomes a constant only w
 from typing import Final
 
 from jarpress.analysis.arithmetic import integer_of
-from jarpress.analysis.propagation import CONCATENATION, value_of
+from jarpress.analysis.propagation import value_of
 from jarpress.facts import values
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.refs import Dynamic, MethodRef, StringConstant, dynamic, method_ref, proto_of, string_constant
 from jarpress.ssa.editing import constant
 from jarpress.ssa.ir import Node

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from commandline import environment
+from commandline import environment, jarpress
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="starts jarpress through a shell script")
 
@@ -43,3 +43,8 @@ def test_commands_flags_and_choices_are_completed(tmp_path, shell):
     assert len(offered) == 3, result.stdout + result.stderr
     for word, offer in zip(["retrace", "--trust-rules", "speed"], offered, strict=True):
         assert word in offer
+
+
+@pytest.mark.parametrize("line", ["jarpress optimize r", "jarpress -injars r"])
+def test_a_file_name_is_left_to_the_shell(line):
+    assert jarpress(_JARPRESS_COMPLETE="complete_bash", COMP_WORDS=line, COMP_CWORD="2").stdout.strip() == ""

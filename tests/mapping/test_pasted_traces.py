@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from commandline import JARPRESS, environment
+from commandline import JARPRESS, environment, jarpress
 
 from jarpress.mapping.reader import read_mapping
 from jarpress.mapping.retrace import retrace
@@ -57,6 +57,16 @@ def test_a_trace_is_restored_in_the_form_that_it_has(form):
 
 def test_empty_lines_do_not_end_a_trace():
     assert retrace(MAPPING, SHOWN.replace("\n", "\r\r\n")).split() == RESTORED.split()
+
+
+def test_no_break_spaces_may_be_everywhere():
+    assert retrace(MAPPING, SHOWN.replace(" ", "\xa0")).split() == RESTORED.split()
+
+
+def test_an_empty_mapping_does_not_pass_for_a_real_one(tmp_path):
+    (tmp_path / "empty.txt").touch()
+    result = jarpress("retrace", tmp_path / "empty.txt", stdin=SHOWN)
+    assert result.stdout == SHOWN and "names no class" in result.stderr
 
 
 def test_colours_do_not_hide_a_frame():

@@ -2,9 +2,10 @@
 
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from jarpress import __version__
 from jarpress.cli.bench import bench
@@ -15,7 +16,20 @@ from jarpress.cli.retrace import retrace
 from jarpress.cli.trace import rules, trace
 from jarpress.cli.why import why
 
+
+class _Commands(TyperGroup):
+    """After ProGuard's options no command can follow, so the shell is left to complete file names."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta["has_arguments"] = bool(args)
+        return super().parse_args(ctx, args)
+
+    def shell_complete(self, ctx: Any, incomplete: str) -> list[Any]:
+        return [] if ctx.meta["has_arguments"] else super().shell_complete(ctx, incomplete)
+
+
 app = typer.Typer(
+    cls=_Commands,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,

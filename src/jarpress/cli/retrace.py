@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from jarpress.cli.output import writing_to
+from jarpress.cli.output import print_message, writing_to
 from jarpress.support.errors import JarpressError
 
 
@@ -25,6 +25,8 @@ def retrace(
     from jarpress.support.text_files import decode_text
 
     names = read_mapping(mapping)  # first, so that a wrong path is reported before we wait for input
+    if not names.classes:
+        print_message("warning", f"{mapping} names no class, so nothing can be restored. Check that it is complete.")
     # A filter: bytes that are no part of a trace pass through unchanged, whether or not they are UTF-8.
     try:
         text = decode_text(_read(stacktrace), "surrogateescape")

@@ -86,7 +86,7 @@ def _restore_headers(traces: list[Trace], mapper: FrameMapper, output: list[list
             continue
         message = header.text[header.end :]
         for before, after in quoted.get(trace, []):
-            if message.endswith(": " + before):
+            if message.endswith((": " + before, ":\xa0" + before)):
                 message = message.removesuffix(before) + after
                 break
         description = (mapper.original_class(header.class_name) or header.class_name) + message

@@ -9,13 +9,12 @@ from typing import Final
 
 from jarpress.mapping.frames import Frame
 
-_CAUSE: Final = "Caused by: "
-_SUPPRESSED: Final = "Suppressed: "
-
+# A space may be any, since web pages turn them into no-break spaces.
 _NAME: Final = r"(?P<name>[^\s:/\[\]()\"]++)(?=:\s|:?\]?\s*+$)"
-_CIRCULAR: Final = r"\[CIRCULAR REFERENCE: ?"
+_CIRCULAR: Final = r"\[CIRCULAR\sREFERENCE:\s?"
 _CAPTIONED: Final = re.compile(
-    rf'(?:(?P<caption>{_CAUSE}|{_SUPPRESSED})(?:{_CIRCULAR})?|Exception in thread ".{{0,500}}?" |{_CIRCULAR}){_NAME}'
+    rf"(?:(?P<caption>Caused\sby|Suppressed):\s(?:{_CIRCULAR})?"
+    rf'|Exception\sin\sthread\s".{{0,500}}?"\s|{_CIRCULAR}){_NAME}'
 )
 _NAME_AT_START: Final = re.compile(rf"\s*+{_NAME}")
 _NAME_ANYWHERE: Final = re.compile(rf"(?<!\S){_NAME}")
@@ -25,7 +24,7 @@ _AT: Final = re.compile(r"(?:^|\t|#011|(?<![a-z])\s)(?P<word>at\s)")
 _LOCATION: Final = re.compile(r"\((?:[^()]*:\d+|Native Method|Unknown Source|SourceFile)\)")
 # JUnit's console prints frames without "at".
 _BARE_FRAME: Final = re.compile(rf"\s++(?P<word>)(?=[^\s()]++{_LOCATION.pattern}\s*+$)")
-_ELISION: Final = re.compile(r"(?:(?<!\S)|(?<=#011))\.\.\. (\d{1,9})( more| common frames omitted)\s*+$")
+_ELISION: Final = re.compile(r"(?:(?<!\S)|(?<=#011))\.\.\.\s(\d{1,9})\s(?:more|common\sframes\somitted)\s*+$")
 _METHOD: Final = re.compile(r"((?:[^/]*+/){0,2}?)([^/]+(?:/(?:0x[0-9a-f]++|\d++))?)\.([^./]++)")
 _LINE_NUMBER: Final = re.compile(r":(\d{1,10})\Z")
 
@@ -123,7 +122,7 @@ class _TraceFinder:
         if self._prose and not self._awaits_frames() and (header := self._take_header(prefix)):
             self._start_root(header)  # an exception that has no frames of its own
         self._leave_prose()
-        is_cause = match["caption"] == _CAUSE
+        is_cause = match["caption"] != "Suppressed"
         # A cause is printed at the depth of its enclosing trace, and a suppressed exception one deeper.
         deepest = trace.indent if is_cause else trace.indent - 1
         while len(self._nesting) > 1 and self._nesting[-1].indent > deepest:

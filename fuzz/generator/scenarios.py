@@ -6,7 +6,7 @@ be optional, so that it sometimes fires. Class names must be unique among all te
     // text               a comment
     release 17            the oldest release that compiles the template
     let T = int # long    chooses once; `$T` stands for the choice
-    elsewhere CLASS       puts the class that starts here in the other package
+    elsewhere CLASS       puts the class that starts here in the other package, whose name is `$ELSEWHERE`
     30% LINE              keeps the line with that probability
     #(a # b # )#          chooses each time
     `int x:int y:long`    a random expression of the first type, which may read the variables after it
@@ -52,7 +52,7 @@ def expand(world: World, name: str) -> Scenario:
     dice = world.dice
     home, elsewhere = dice.sample(PACKAGES, 2)
     scenario = Scenario(home)
-    choices: dict[str, str] = {}
+    choices = {"ELSEWHERE": elsewhere}
     package, target = home, scenario.steps
     for line in _template_lines(name):
         if optional := _OPTIONAL.match(line):

@@ -1,7 +1,8 @@
 """ServiceLoader calls become direct construction, where nothing can add a provider."""
 
 import pytest
-from jvm import read_jar, run_java, write_jar
+from commandline import jarpress as command_line
+from jvm import find_test_jdk, read_jar, run_java, write_jar
 from optimized import Optimizer
 
 import jarpress
@@ -24,11 +25,14 @@ DRAIN = "drain(ServiceLoader.load(Service.class).iterator());"
 
 @pytest.fixture
 def pressed(harness, tmp_path):
-    def run(main, listed=LISTED, rules=""):
+    def run(main, listed=LISTED, rules="", traced=False):
         jar = Optimizer(harness, tmp_path).compile(main, PROVIDERS)
         write_jar(jar, read_jar(jar) | {FILE: listed})
         (tmp_path / "rules.pro").write_text(rules)
-        jarpress.optimize(jar, tmp_path / "out.jar", rules=tmp_path / "rules.pro")
+        traces = [tmp_path / "app.trace"] if traced else []
+        if traced:
+            command_line("trace", "-o", traces[0], "--", find_test_jdk() / "bin/java", "-jar", jar)
+        jarpress.optimize(jar, tmp_path / "out.jar", rules=tmp_path / "rules.pro", traces=traces)
         assert run_java("-jar", tmp_path / "out.jar").stdout == run_java("-jar", jar).stdout
         return read_jar(tmp_path / "out.jar")
 
@@ -46,6 +50,10 @@ def test_providers_are_made_in_order_lazily_and_once(pressed):
         out(ServiceLoader.load(Service.class).findFirst().get() == loader.findFirst().get());""")
     assert not loads_services(entries) and FILE not in entries
     assert not any("Main$" in name for name in entries)
+
+
+def test_a_trace_of_the_loading_does_not_open_the_service(pressed):
+    assert not loads_services(pressed(DRAIN, traced=True))
 
 
 def test_providers_keep_their_names_if_the_program_asks_for_names(pressed):

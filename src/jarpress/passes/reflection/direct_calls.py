@@ -107,6 +107,7 @@ class DirectCalls(Analysis):
 
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         self._asks_for_names = self._asks_for_names or (target.owner.name == CLASS and target.name in NAME_GETTERS)
+        self.services.calls_other_jars |= not target.owner.name.startswith("java/")
         if target.name == "setContextClassLoader":
             self.services.doubt = f"{caller.describe()} chooses the context class loader"
         elif target.owner.name == SERVICE_LOADER and target.is_static():

@@ -17,7 +17,7 @@ from jarpress.transform.reflection.targets import Targets
 
 SERVICE_LOADER: Final = "java/util/ServiceLoader"
 _FOR_EACH: Final = "forEach(Ljava/util/function/Consumer;)V"
-_OPEN_TO_OTHERS: Final = keep.REMOVE | keep.RENAME | keep.MERGE | keep.ASSUME_SUBTYPES_KNOWN
+_OPEN_TO_OTHERS: Final = keep.REMOVE | keep.RENAME | keep.ASSUME_SUBTYPES_KNOWN
 _MOST_PROVIDERS: Final = 200  # so that one method can make them all
 
 
@@ -28,6 +28,7 @@ class ClosedServices:
     def __init__(self, enqueuer: Enqueuer, targets: Targets, listed: dict[str, list[str]]) -> None:
         self.doubt: str | None = None
         self.awaits_loaders = True
+        self.calls_other_jars = False
         self._replaced: dict[ClassDef, ProviderClass] = {}
         self._enqueuer = enqueuer
         self._program = enqueuer.program
@@ -48,8 +49,10 @@ class ClosedServices:
         return found if len(found) <= _MOST_PROVIDERS else []
 
     def why_open(self, service: ClassDef) -> str | None:
-        if not keep.may(service, _OPEN_TO_OTHERS):
-            return f"{service.describe()} is kept: {keep.why_not(service, _OPEN_TO_OTHERS)}"
+        # A library can load any service that reflection shows it, and such a class has lost the right to be merged.
+        changes = _OPEN_TO_OTHERS | (keep.MERGE if self.calls_other_jars else 0)
+        if not keep.may(service, changes):
+            return f"{service.describe()} is kept: {keep.why_not(service, changes)}"
         if service in self._enqueuer.class_literals:
             return f"other code holds the class {service.describe()}"
         return self.doubt

@@ -59,8 +59,6 @@ def test_dots_inside_a_name_are_fine(tmp_path):
 @pytest.mark.parametrize(
     ("names", "kind"),
     [
-        (["BOOT-INF/classes/A.class"], "Spring Boot"),
-        (["WEB-INF/lib/a.jar"], "WAR"),
         (["AndroidManifest.xml", "classes.jar"], "AAR"),
         (["AndroidManifest.xml", "classes.dex"], "APK"),
         (["BundleConfig.pb"], "AAB"),
@@ -68,6 +66,21 @@ def test_dots_inside_a_name_are_fine(tmp_path):
 )
 def test_layouts_without_a_plain_class_path(tmp_path, names, kind):
     assert kind in refusal(write_jar(tmp_path / "a.jar", dict.fromkeys(names, "")))
+
+
+def test_a_bundle_among_other_inputs(tmp_path):
+    war = write_jar(tmp_path / "a.war", {"WEB-INF/classes/A.class": ""})
+    assert "Press it alone" in refusal(write_jar(tmp_path / "b.jar", {"x": ""}), war)
+
+
+def test_a_damaged_library_in_a_bundle(tmp_path):
+    assert "b.jar: is not a zip" in refusal(write_jar(tmp_path / "a.jar", {"BOOT-INF/lib/b.jar": "<html>"}))
+
+
+def test_the_total_limit_spans_nested_libraries(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_TOTAL_BYTES", 5000)
+    library = write_jar(tmp_path / "b.jar", {"zeros": bytes(5000)}).read_bytes()
+    assert "in total" in refusal(write_jar(tmp_path / "a.jar", {"BOOT-INF/lib/b.jar": library}))
 
 
 @pytest.mark.parametrize(("name", "mebibytes"), [("A.class", 64), ("data.bin", 1024)])

@@ -1,5 +1,7 @@
 """Jars with classes that are copied unchanged: what those name has to stay."""
 
+import subprocess
+
 from cases import java
 from jvm import compile_classes, write_jar
 
@@ -26,6 +28,60 @@ def test_multi_release_jar(case):
     optimized = case.folder / "optimized.jar"
     assert case.run("-jar", optimized) == "plain shared and newer\n"
     assert case.run("-Djdk.util.jar.enableMultiRelease=false", "-jar", optimized) == "plain shared\n"
+
+
+_BASES = """
+    interface Fast { default String how() { return "by default"; } }
+    class Base { String kind() { return "base"; } }
+    class Log { static String text = ""; }"""
+
+
+@java(f"""
+    public class Main {{
+        static class Child extends Platform {{
+            String own() {{ return "own"; }}
+            String hook() {{ return "hooked"; }}
+        }}
+        public static void main(String[] args) {{
+            Platform.touch();
+            System.out.println(Log.text + new Platform().kind() + Platform.level());
+            System.out.println(new Child().own() + new Child().describe());
+            System.out.println(how(new Marked()) + how(new Marked() {{}}));
+        }}
+        static String how(Object any) {{ return any instanceof Fast fast ? fast.how() : "slow"; }}
+    }}
+    class Platform extends Base {{
+        static void touch() {{}}
+        static int level() {{ return 8; }}
+        String describe() {{ return "old"; }}
+    }}
+    class Marked {{}}
+    class Unused {{}}
+    class OnlyForUnused {{}}
+    {_BASES}""")
+def test_variants_that_differ_in_shape(case):
+    source = """
+        class Platform extends Base {
+            static { Log.text += "initialized"; }
+            static void touch() { Log.text += " touched"; }
+            static int level() { return 17; }
+            String kind() { return "variant"; }
+            String a() { return "a"; }
+            String hook() { return "plain"; }
+            String describe() { return a() + hook() + new Object() { public String toString() { return "!"; } }; }
+        }
+        class Marked implements Fast {}
+        class Unused { Object use = new OnlyForUnused() {}; }
+        class OnlyForUnused {}"""
+    compiled = compile_classes({"Platform": source + _BASES})
+    names = [name for name in compiled if name.startswith(("Platform", "Marked", "Unused"))]
+    variants = {f"META-INF/versions/17/{name}": compiled[name] for name in names}
+    jar = case.jar(variants, "Main-Class: Main\nMulti-Release: true\n")
+    pressed = case.press(jar)
+    assert pressed.lacks("Unused", "OnlyForUnused") and not any("Unused" in name for name in pressed.entries)
+    assert not pressed.result.warnings
+    old = ["-Djdk.util.jar.enableMultiRelease=false", "-jar"]
+    assert case.run(*old, case.folder / "optimized.jar") == case.run(*old, jar) != case.run("-jar", jar)
 
 
 @java(
@@ -62,9 +118,12 @@ def test_module(case):
     shaken, optimized = case.optimize(jar, "-dontoptimize", "shaken"), case.optimize(jar)
     for each in (jar, shaken.result.output, optimized.result.output):
         assert case.run("-p", each, "-m", "shop") == "3 shop\n"
-    assert shaken.renamed("shop.util.Lengths") and shaken.lacks("shop.gone.Unused")
+    assert shaken.renamed("shop.util.Lengths", "shop.inner.Cheap") and shaken.lacks("shop.gone.Unused")
     assert shaken.new_names["shop.api.Prices.forClients"] == "forClients"
     assert b"shop/gone" not in shaken.entries["module-info.class"]
+    image, jlink = case.folder / "image", ["-m", "jdk.jlink/jdk.tools.jlink.internal.Main"]
+    case.run(*jlink, "-p", optimized.result.output, "--add-modules", "shop", "--output", image)
+    assert subprocess.check_output([image / "bin/java", "-m", "shop"], text=True) == "3 shop\n"
 
 
 @java(

@@ -17,7 +17,10 @@ NameFilter = Callable[[str], bool]
 
 @dataclass
 class Container:
-    """What the filter accepted of one input, sorted by name, so that the order inside a jar cannot matter."""
+    """What the filter accepted of one input, sorted by name, so that the order inside a jar cannot matter.
+
+    Only that of `nested_jars` can, so it is the input's.
+    """
 
     source: str
     is_folder: bool
@@ -26,6 +29,7 @@ class Container:
     directories: list[str]
     launcher: bytes = b""
     repeated_names: list[str] = field(default_factory=list)
+    nested_jars: list[str] = field(default_factory=list)
 
 
 class ContainerLoader:
@@ -45,18 +49,24 @@ class ContainerLoader:
                 return [self._load_archive(path / name, accepts) for name in files]
             names, directories = self._admit(str(path), sizes, accepts)
             contents = {name: (path / name).read_bytes() for name in names}
-            return [Container(str(path), True, sum(map(len, contents.values())), contents, directories)]
+            size = sum(map(len, contents.values()))
+            return [Container(str(path), True, size, contents, directories, nested_jars=_jars(names))]
         except OSError as error:
             raise unreadable(error.filename or path, error) from None
 
-    def _load_archive(self, path: Path, accepts: NameFilter | None) -> Container:
-        with closing(ZipReader(path)) as reader:
+    def load_nested(self, outer: Container, name: str) -> Container:
+        return self._load_archive(Path(f"{outer.source}!", printable(name)), None, outer.files[name])
+
+    def _load_archive(self, path: Path, accepts: NameFilter | None, data: bytes | None = None) -> Container:
+        with closing(ZipReader(path, data)) as reader:
             # Some old build tools wrote an entry for the root folder.
             sizes = {name: info.file_size for name, info in reader.members.items() if name != "/"}
             names, directories = self._admit(str(path), sizes, accepts)
             files = {name: reader.read(name) for name in names}
             repeated = [name for name in reader.repeated_names if name in files]
-            return Container(str(path), False, path.stat().st_size, files, directories, reader.launcher(), repeated)
+            size = path.stat().st_size if data is None else len(data)
+            jars = _jars([name for name in sizes if name in files])
+            return Container(str(path), False, size, files, directories, reader.launcher(), repeated, jars)
 
     def _admit(self, source: str, sizes: dict[str, int], accepts: NameFilter | None) -> tuple[list[str], list[str]]:
         accepted = sorted(name for name in sizes if accepts is None or accepts(name))
@@ -69,6 +79,10 @@ class ContainerLoader:
             self._total_size += sizes[name]
             check_total_size(source, name, self._total_size)
         return files, [name for name in accepted if name.endswith("/")]
+
+
+def _jars(names: list[str]) -> list[str]:
+    return [name for name in names if name.endswith(".jar")]
 
 
 def _list_folder(root: Path) -> dict[str, int]:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Final
 
-from jarpress.archive import services
+from jarpress.archive.bundles import INSIDE, Bundle, bundle_root
 from jarpress.archive.containers import Container, ContainerLoader, NameFilter
 from jarpress.archive.entry import Entry
 from jarpress.archive.manifest import MANIFEST_NAME, Manifest
+from jarpress.archive.registries import combiner_for
 from jarpress.support.diagnostics import Diagnostics, counted, some_of
+from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable
 
-__all__ = ["Entry", "Inputs", "read_inputs"]
+__all__ = ["VERSIONED", "Entry", "Inputs", "read_inputs"]
 
 _RULE_FOLDERS: Final = ("META-INF/proguard/", "META-INF/com.android.tools/")
-_VERSIONED: Final = re.compile(r"META-INF/versions/\d+/(.+)")
+VERSIONED: Final = re.compile(r"META-INF/versions/\d+/(.+)")
 _MODULE_DESCRIPTOR: Final = re.compile(r"(META-INF/versions/\d+/)?module-info\.class")
 _SIGNATURE: Final = re.compile(r"META-INF/([^/]*\.(SF|RSA|DSA|EC)|SIG-[^/]*)", re.IGNORECASE)
 _INDEX: Final = re.compile(r"META-INF/INDEX\.LIST", re.IGNORECASE)
@@ -32,8 +34,9 @@ _LEGAL_TEXT: Final = re.compile(
 class Inputs:
     """The merged program.
 
-    The manifest is not among `entries`. `directories` end in a slash. `total_bytes` is the inputs' size on disk.
-    `launcher` is the script that preceded the first jar; pass it on to `jar_bytes`.
+    `entries` are keyed by their place in the output, which is their name unless the input is a `bundle`. The manifest
+    is not among them. `directories` end in a slash. `total_bytes` is the inputs' size on disk. `launcher` is the script
+    that preceded the first jar; pass it on to `jar_bytes`.
     """
 
     entries: dict[str, Entry]
@@ -42,14 +45,30 @@ class Inputs:
     bundled_rules: list[list[Entry]]
     total_bytes: int
     launcher: bytes
+    manifest_source: str
+    bundle: Bundle | None = None
 
 
 def read_inputs(sources: Sequence[tuple[Path, NameFilter | None]], diagnostics: Diagnostics) -> Inputs:
     """Merges jars, jmods and folders, each with an optional filter on entry names. Earlier inputs win."""
     loader = ContainerLoader()
     containers = [container for path, accepts in sources for container in loader.load(path, accepts)]
+    for container in containers:
+        root = bundle_root(container.files)
+        if root is not None and len(containers) > 1:
+            raise JarpressError(
+                f"{container.source}: has a class path of its own under {root}, so it cannot be merged with other "
+                "inputs. Press it alone, and name the jars that it runs with as libraries."
+            )
+        if root is not None:
+            return _open_bundle(loader, container, root, diagnostics)
     manifests = [_take_manifest(container) for container in containers]
     _drop_stale_files(containers, manifests, diagnostics)
+    if len(containers) > 1 and (modular := _drop_matching(containers, _MODULE_DESCRIPTOR)):
+        diagnostics.warn(
+            f"Dropped module-info.class of {some_of(modular)}, because it does not describe the merged jar. "
+            "Run the output on the class path."
+        )
     manifest = next((each for each in manifests if each is not None), None)
     if manifest is not None and any(each is not None and each.is_multi_release() for each in manifests):
         _drop_dormant_versions(containers, manifests, diagnostics)
@@ -62,7 +81,38 @@ def read_inputs(sources: Sequence[tuple[Path, NameFilter | None]], diagnostics: 
         bundled_rules=[_bundled_rules(container) for container in containers],
         total_bytes=sum(container.size_on_disk for container in containers),
         launcher=_choose_launcher(containers, diagnostics),
+        manifest_source="" if manifest is None else containers[manifests.index(manifest)].source,
     )
+
+
+def _open_bundle(loader: ContainerLoader, outer: Container, root: str, diagnostics: Diagnostics) -> Inputs:
+    """Nothing is merged, since every file goes back into the jar that it came from."""
+    bundle = Bundle(root, [], outer.nested_jars)
+    parts = {"": outer}
+    for name in filter(bundle.is_library, bundle.jars):
+        library = loader.load_nested(outer, name)
+        if not bundle.is_replaceable(library.files):
+            del outer.files[name]
+            bundle.libraries.append(name)
+            parts[name + INSIDE] = library
+    containers = list(parts.values())
+    manifests = [_take_manifest(container) for container in containers]
+    _drop_stale_files(containers, manifests, diagnostics)
+    _drop_matching(containers[1:], _MODULE_DESCRIPTOR)  # they are never on the module path
+    for library, manifest in zip(containers[1:], manifests[1:], strict=True):
+        library.files |= {} if manifest is None else {MANIFEST_NAME: manifest.to_bytes()}
+    entries = {
+        prefix + name: Entry(name if prefix else name.removeprefix(bundle.classes_folder), data, part.source)
+        for prefix, part in parts.items()
+        for name, data in part.files.items()
+    }
+    rules: dict[str, list[Entry]] = {}
+    for entry in entries.values():
+        if entry.name.startswith(_RULE_FOLDERS):
+            rules.setdefault(entry.source, []).append(entry)
+    directories = [prefix + name for prefix, part in parts.items() for name in part.directories]
+    size, source = outer.size_on_disk, outer.source
+    return Inputs(entries, directories, manifests[0], list(rules.values()), size, outer.launcher, source, bundle)
 
 
 def _take_manifest(container: Container) -> Manifest | None:
@@ -89,11 +139,6 @@ def _drop_stale_files(containers: list[Container], manifests: list[Manifest | No
         )
     if indexed := _drop_matching(containers, _INDEX):
         diagnostics.warn(f"Dropped META-INF/INDEX.LIST of {some_of(indexed)}, which would be out of date.")
-    if len(containers) > 1 and (modular := _drop_matching(containers, _MODULE_DESCRIPTOR)):
-        diagnostics.warn(
-            f"Dropped module-info.class of {some_of(modular)}, because it does not describe the merged jar. "
-            "Run the output on the class path."
-        )
 
 
 def _drop_dormant_versions(
@@ -105,7 +150,7 @@ def _drop_dormant_versions(
         for container, manifest in zip(containers, manifests, strict=True)
         if not container.is_folder and (manifest is None or not manifest.is_multi_release())
     ]
-    if dormant := _drop_matching(plain_jars, _VERSIONED):
+    if dormant := _drop_matching(plain_jars, VERSIONED):
         diagnostics.warn(
             f"Dropped META-INF/versions of {some_of(dormant)}: without `Multi-Release: true` Java never used it, "
             "but would in the merged jar."
@@ -132,7 +177,7 @@ def _merge_files(containers: list[Container], diagnostics: Diagnostics) -> dict[
         hidden = {
             name: next(iter(variants[versioned[1]].values()))
             for name in container.files
-            if name not in variants and (versioned := _VERSIONED.fullmatch(name)) and versioned[1] in variants
+            if name not in variants and (versioned := VERSIONED.fullmatch(name)) and versioned[1] in variants
         }
         for name, data in container.files.items():
             if name in hidden:
@@ -147,8 +192,8 @@ def _merge_files(containers: list[Container], diagnostics: Diagnostics) -> dict[
         entries[name] = first
         if not others or name.startswith(_RULE_FOLDERS):
             continue
-        if name.startswith(services.SERVICES_FOLDER):
-            first.data = services.concatenate(list(contents))
+        if combine := combiner_for(name):
+            first.data = combine(list(contents))
         elif _LEGAL_TEXT.search(name) and not name.endswith(".class"):
             for other in others:
                 other.name = _claim_name_beside(other, folded_names)

@@ -1,4 +1,4 @@
-"""Inputs that we refuse: archives whose classes are not on a plain class path, and unsafe entry names."""
+"""Inputs that we refuse: Android's archives, and unsafe entry names."""
 
 import re
 from typing import Final
@@ -7,7 +7,6 @@ from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable
 
 _ESCAPING: Final = re.compile(r"\A[/\\]|\A[A-Za-z]:[/\\]|(\A|[/\\])\.\.([/\\]|\Z)|\0")
-_NESTED_CODE: Final = re.compile(r"(BOOT|WEB)-INF/(classes/.*\.class|lib/.*\.jar)")
 
 
 def check_entry_name(source: str, name: str) -> None:
@@ -19,13 +18,6 @@ def check_entry_name(source: str, name: str) -> None:
 
 
 def check_layout(source: str, names: list[str]) -> None:
-    for name in names:
-        if nested := _NESTED_CODE.fullmatch(name):
-            kind = "a Spring Boot jar" if nested[1] == "BOOT" else "a WAR"
-            raise JarpressError(
-                f"{source}: is {kind} ({printable(name)}), whose nested classes and libraries jarpress cannot "
-                f"rewrite in place. Unpack it, and name {nested[1]}-INF/classes and the jars in {nested[1]}-INF/lib."
-            )
     kind = _android_kind(names)
     if kind:
         raise JarpressError(f"{source}: is {kind}. jarpress works on JVM class files; use R8 for Android.")

@@ -9,8 +9,3 @@ def parse_providers(data: bytes) -> list[str]:
     """The class names in a service file, dotted, each once and in order, as ServiceLoader reads them."""
     names = [line.partition(b"#")[0].decode("utf-8-sig", "replace").strip() for line in data.splitlines()]
     return list(dict.fromkeys(name for name in names if name))
-
-
-def concatenate(files: list[bytes]) -> bytes:
-    """Joins service files so that the last line of one cannot run into the first line of the next."""
-    return b"".join([data if data.endswith(b"\n") else data + b"\n" for data in files[:-1]] + files[-1:])

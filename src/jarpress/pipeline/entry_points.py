@@ -3,17 +3,19 @@
 from difflib import get_close_matches
 from typing import Final
 
+from jarpress.archive.inputs import Inputs
 from jarpress.archive.manifest import MANIFEST_NAME
+from jarpress.archive.registries import LOG4J_PLUGINS, plugin_names
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef
-from jarpress.model.descriptors import package_of
-from jarpress.model.mentions import classes_in_operand, classes_in_tables, parts_of
 from jarpress.model.modules import Module
-from jarpress.model.refs import Handle, MemberRef, StringConstant
+from jarpress.pipeline.container_roots import keep_for_container
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.loading import Loaded
-from jarpress.program.resolution import resolve
+from jarpress.shake.analyses.copied import Copied
+from jarpress.shake.analyses.natives import NativeLibraries, is_native_library
+from jarpress.shake.analyses.scanning import Scanning
 from jarpress.shake.analyses.services import keep_provider
 from jarpress.shake.enqueuer import Analysis, Enqueuer
 from jarpress.shake.roots import Cause
@@ -21,12 +23,18 @@ from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
 
 _AGENT_ATTRIBUTES: Final = ("premain-class", "agent-class", "launcher-agent-class")
+_OPEN_MODULE: Final = 0x20
 _MAIN_KEYS: Final = ("main([Ljava/lang/String;)V", "main()V")
+
+
+def main_attribute(inputs: Inputs) -> str:
+    """The `Main-Class` of a bundle is its launcher."""
+    return "Main-Class" if inputs.bundle is None else "Start-Class"
 
 
 def main_class(job: Job, loaded: Loaded) -> str | None:
     """As the user or the manifest writes it."""
-    named = [job.main, *[manifest.get("Main-Class") for manifest in loaded.manifests()]]
+    named = [job.main, *[each.manifest.get(main_attribute(each)) for each in loaded.groups.values() if each.manifest]]
     return next((name.strip() for name in named if name), None)
 
 
@@ -34,23 +42,35 @@ def is_application(job: Job, loaded: Loaded) -> bool:
     """Whether the jar has the JVM's unnamed package to itself."""
     attributes = [name.lower() for manifest in loaded.manifests() for name, _ in manifest.items()]
     is_guest = any(name in _AGENT_ATTRIBUTES or name == "bundle-symbolicname" for name in attributes)
-    return main_class(job, loaded) is not None and not is_guest and not loaded.modules
+    has_company = "class-path" in attributes and not job.proguard_style
+    return main_class(job, loaded) is not None and not (is_guest or has_company or loaded.modules or loaded.bundles())
 
 
 def keep_entry_points(enqueuer: Enqueuer, job: Job, loaded: Loaded) -> list[Analysis]:
     """Returns the analyses for the roots that depend on what else is live."""
     if not job.proguard_style:
         main = main_class(job, loaded)
-        if main is not None:
+        if main is not None and not _is_only_copied(loaded, main):
             source = "--main" if job.main else f"Main-Class in {MANIFEST_NAME}"
             _keep_main(enqueuer, _named_class(loaded, main, source), Cause(f"it is the entry point, from {source}"))
         _keep_named_in_manifests(enqueuer, loaded)
-    for cls in loaded.opaque:
-        if cls.module is None:
-            _keep_named_by(enqueuer, cls)
-        else:
-            _keep_module(enqueuer, cls.module, not job.proguard_style)
-    return []
+    for bundle in loaded.bundles():
+        keep_for_container(enqueuer, job, loaded, bundle)
+    for descriptor in loaded.modules:
+        assert descriptor.module is not None
+        _keep_module(enqueuer, descriptor.module, not job.proguard_style)
+    analyses: list[Analysis] = [Copied(enqueuer, loaded.opaque, set(loaded.variants))]
+    if libraries := [entry.data for entry in loaded.resources() if is_native_library(entry.name, entry.data)]:
+        analyses.append(NativeLibraries(enqueuer, libraries))
+    if job.is_cautious():
+        analyses.append(Scanning(enqueuer))
+        _keep_plugins(enqueuer, loaded)
+    return analyses
+
+
+def _is_only_copied(loaded: Loaded, name: str) -> bool:
+    internal = to_java(name).replace(".", "/")
+    return internal not in loaded.program.classes and any(cls.name == internal for cls in loaded.variants)
 
 
 def _named_class(loaded: Loaded, name: str, source: str) -> ClassDef:
@@ -86,15 +106,24 @@ def _keep_named_in_manifests(enqueuer: Enqueuer, loaded: Loaded) -> None:
                 enqueuer.keep_whole(cls, Cause(f"it is named by {printable(attribute)} in {MANIFEST_NAME}"))
 
 
+def _keep_plugins(enqueuer: Enqueuer, loaded: Loaded) -> None:
+    """A configuration can ask for any of them, and their builders are filled by reflection."""
+    caches = [entry.data for entry in loaded.resources() if entry.name == LOG4J_PLUGINS]
+    plugins = {name.replace(".", "/") for cache in caches for name in plugin_names(cache)}
+    for name, cls in loaded.program.classes.items() if plugins else []:
+        if name in plugins or name.partition("$")[0] in plugins:
+            enqueuer.keep_whole(cls, Cause("it is a plugin in Log4j2Plugins.dat"))
+
+
 def _keep_module(enqueuer: Enqueuer, module: Module, keeps_api: bool) -> None:
-    """The descriptor is copied, so every class and package that it lists must remain."""
+    """Every class and package that the descriptor lists must remain. Only providers may change their names."""
     program, cause = enqueuer.program, Cause("it is part of what module-info declares")
     exported, opened = {each.package for each in module.exports}, {each.package for each in module.opens}
     representatives: dict[str, ClassDef] = {}
     for cls in program.classes.values():
         keep.forbid(cls, keep.REPACKAGE, "it belongs to a module")
         representatives.setdefault(cls.package(), cls)
-        if keeps_api and cls.package() in opened:
+        if keeps_api and (cls.package() in opened or module.flags & _OPEN_MODULE):
             enqueuer.keep_whole(cls, cause)
         elif keeps_api and cls.package() in exported and cls.has(acc.PUBLIC):
             _keep_api(enqueuer, cls, cause)
@@ -106,7 +135,7 @@ def _keep_module(enqueuer: Enqueuer, module: Module, keeps_api: bool) -> None:
             _keep_api(enqueuer, program.classes[name], cause)
     for name in [provider for _, providers in module.provides for provider in providers]:
         if name in program.classes:
-            keep_provider(enqueuer, program.classes[name], cause)
+            keep_provider(enqueuer, program.classes[name], cause, keep.USED_BY_NAME & ~keep.RENAME)
     if module.main_class in program.classes:
         _keep_main(enqueuer, program.classes[module.main_class], cause)
 
@@ -118,30 +147,3 @@ def _keep_api(enqueuer: Enqueuer, cls: ClassDef, cause: Cause) -> None:
         for member in ancestor.members():
             if member.has(acc.PUBLIC | acc.PROTECTED):
                 enqueuer.keep(member, cause)
-
-
-def _keep_named_by(enqueuer: Enqueuer, opaque: ClassDef) -> None:
-    program, cause = enqueuer.program, Cause(f"it is named by {opaque.source}, which is copied unchanged")
-    names = [opaque.name, opaque.nest_host or "", *opaque.nest_members, *(opaque.permitted_subclasses or [])]
-    names += [name for row in opaque.inner_classes for name in (row.inner, row.outer or "")]
-    names += [each.descriptor.lstrip("[")[1:-1] for each in opaque.fields]
-    names += [each.descriptor[1:-1] for holder in [opaque, *opaque.members()] for each in holder.annotations]
-    for name in opaque.supertype_names():
-        names += program.ancestry(parent).types if (parent := program.find(name)) else []
-    for method in opaque.methods:
-        names += method.proto.classes + method.exceptions
-        code = None if method.encoded is None else method.encoded.decode(False, True)
-        names += [] if code is None else classes_in_tables(code)
-        for part in [] if code is None else [part for each in code.operands if each for part in parts_of(each)]:
-            names += [part.text.replace(".", "/")] if isinstance(part, StringConstant) else classes_in_operand(part)
-            ref = part.member if isinstance(part, Handle) else part
-            if isinstance(ref, MemberRef) and (member := resolve(program, ref)):
-                names.append(member.owner.name)
-    for name in dict.fromkeys(names):
-        if name in program.classes:
-            enqueuer.keep_whole(program.classes[name], cause)
-    twin = program.classes.get(opaque.name)
-    if twin is not None:
-        keep.forbid(twin, keep.EDIT_CODE, f"{opaque.source} may run in its place")
-    if package_of(opaque.name) + "/package-info" in program.classes:
-        enqueuer.keep(program.classes[package_of(opaque.name) + "/package-info"], cause)

@@ -4,14 +4,17 @@ import io
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Final
 
+from jarpress.archive.bundles import Bundle
 from jarpress.archive.entry import Entry
-from jarpress.archive.inputs import Inputs, read_inputs
+from jarpress.archive.inputs import VERSIONED, Inputs, read_inputs
 from jarpress.archive.manifest import Manifest
 from jarpress.classfile.format import NEWEST_VERSION, java_release
 from jarpress.classfile.reader import read_class
 from jarpress.model.definitions import ClassDef
+from jarpress.pipeline.class_path import dependent_classes, follow_class_path
 from jarpress.pipeline.job import Job, Totals
 from jarpress.pipeline.libraries import Libraries
 from jarpress.program.hierarchy import Program
@@ -32,17 +35,20 @@ class Loaded:
     """`groups` has the inputs of each `-outjars`, without the entries that became the program's classes.
 
     `opaque` classes are copied as they are, so all that they name has to stay. `sizes` has those of all class
-    files, and `containers` the jar or folder that belongs to the `source` of each.
+    files. By the `source` of each, `containers` has its jar or folder, and `roots` where that starts in the output.
+    `modules` and `variants` have the group and the place of module descriptors and multi-release classes.
     """
 
     program: Program
     groups: dict[int, Inputs] = field(default_factory=dict)
     classes: list[ClassDef] = field(default_factory=list)
     opaque: list[ClassDef] = field(default_factory=list)
-    modules: dict[int, ClassDef] = field(default_factory=dict)
+    modules: dict[ClassDef, tuple[int, str]] = field(default_factory=dict)
+    variants: dict[ClassDef, tuple[int, str]] = field(default_factory=dict)
     checksums: dict[str, int] = field(default_factory=dict)
     sizes: dict[ClassDef, int] = field(default_factory=dict)
     containers: dict[str, str] = field(default_factory=dict)
+    roots: dict[str, str] = field(default_factory=dict)
     before: Totals = field(default_factory=lambda: Totals(0, 0, 0, 0, 0))
 
     def copied_sizes(self) -> dict[ClassDef, int]:
@@ -54,24 +60,31 @@ class Loaded:
     def manifests(self) -> list[Manifest]:
         return [inputs.manifest for inputs in self.groups.values() if inputs.manifest is not None]
 
+    def bundles(self) -> list[Bundle]:
+        return [inputs.bundle for inputs in self.groups.values() if inputs.bundle is not None]
+
+    def drop_variants(self, dead: set[ClassDef]) -> None:
+        self.opaque = [cls for cls in self.opaque if cls not in dead]
+        for cls in dead:
+            group, place = self.variants.pop(cls)
+            del self.groups[group].entries[place]
+
 
 def load(job: Job, libraries: Libraries, diagnostics: Diagnostics) -> Loaded:
     config = job.config
     loaded = Loaded(Program({}, libraries.load))
+    class_path: list[Path] = []
     for group in dict.fromkeys(entry.group for entry in config.inputs):
         own = [entry for entry in config.inputs if entry.group == group]
         loaded.groups[group] = read_inputs([(e.path, e.accepts if e.filters else None) for e in own], diagnostics)
-    libraries.open(job)
+        class_path += [] if job.proguard_style else follow_class_path(job, loaded.groups[group], diagnostics)
+    libraries.open(job, class_path)
     for group, inputs in loaded.groups.items():
-        for name, entry in sorted(inputs.entries.items()):
-            if name.endswith(".class") and not name.startswith("__MACOSX/"):
-                cls = read_class(entry.data, f"{entry.source}: {printable(name)}")
-                loaded.sizes[cls], loaded.containers[cls.source] = len(entry.data), entry.source
-                loaded.checksums.setdefault(cls.name, zlib.crc32(entry.data))
-                _place(loaded, libraries, group, name, cls)
-            elif name.lower().endswith(".jar"):
-                loaded.opaque += _nested_classes(entry)
+        _place_classes(loaded, libraries, group, _read_classes(loaded, libraries, inputs))
         _read_bundled_rules(job, inputs, diagnostics)
+    loaded.opaque += dependent_classes(class_path, loaded.classes) if class_path else []
+    # Frameworks read the names of parameters from class files.
+    config.keep_parameter_names |= bool(loaded.bundles()) and not job.proguard_style
     loaded.before = totals(loaded.sizes, sum(inputs.total_bytes for inputs in loaded.groups.values()))
     _check_versions(job, list(loaded.program.classes.values()), diagnostics)
     loaded.program.parents_first()  # refuses a cycle
@@ -83,21 +96,51 @@ def totals(sizes: dict[ClassDef, int], jar_bytes: int) -> Totals:
     return Totals(len(sizes), methods, fields, sum(sizes.values()), jar_bytes)
 
 
-def _place(loaded: Loaded, libraries: Libraries, group: int, entry_name: str, cls: ClassDef) -> None:
-    is_shadowed = cls.name.startswith(_STANDARD_PACKAGES) and libraries.is_in_jdk(cls.name)
-    if cls.module is not None:
-        loaded.modules.setdefault(group, cls)
-        loaded.opaque.append(cls)
-    elif to_java(entry_name) != f"{cls.name}.class" or is_shadowed or cls.name in loaded.program.classes:
-        loaded.opaque.append(cls)
-    else:
-        loaded.program.classes[cls.name] = cls
-        cls.group = group
-        loaded.classes.append(cls)
-        del loaded.groups[group].entries[entry_name]
+def _read_classes(loaded: Loaded, libraries: Libraries, inputs: Inputs) -> dict[str, ClassDef]:
+    """By their places. A bundle's are in the order of its class path."""
+    classes: dict[str, ClassDef] = {}
+    for place, entry in inputs.entries.items() if inputs.bundle else sorted(inputs.entries.items()):
+        if entry.name.endswith(".class") and not entry.name.startswith("__MACOSX/"):
+            cls = classes[place] = read_class(entry.data, f"{entry.source}: {printable(entry.name)}")
+            loaded.sizes[cls], loaded.containers[cls.source] = len(entry.data), entry.source
+            loaded.roots[cls.source] = place.removesuffix(entry.name)
+            loaded.checksums.setdefault(cls.name, zlib.crc32(entry.data))
+        elif entry.name.lower().endswith(".jar"):
+            for data, source in _nested_files(entry):
+                loaded.opaque.append(read_class(data, source))
+                if inputs.bundle is not None and place.startswith(f"{inputs.bundle.root}lib"):
+                    libraries.provided.setdefault(loaded.opaque[-1].name, (data, source))
+    return classes
 
 
-def _nested_classes(entry: Entry) -> list[ClassDef]:
+def _place_classes(loaded: Loaded, libraries: Libraries, group: int, classes: dict[str, ClassDef]) -> None:
+    inputs = loaded.groups[group]
+    # What the optimizer concludes from a class's supertypes must hold for all its versions.
+    supertypes: dict[str, set[frozenset[str]]] = {}
+    for place, cls in classes.items():
+        versioned = VERSIONED.fullmatch(inputs.entries[place].name)
+        if versioned and to_java(versioned[1]) == f"{cls.name}.class":
+            loaded.variants[cls] = group, place
+        if cls in loaded.variants or to_java(inputs.entries[place].name) == f"{cls.name}.class":
+            supertypes.setdefault(cls.name, set()).add(frozenset(cls.supertype_names()))
+    for place, cls in classes.items():
+        name = inputs.entries[place].name
+        is_shadowed = cls.name.startswith(_STANDARD_PACKAGES) and libraries.is_in_jdk(cls.name)
+        is_launcher = inputs.bundle is not None and place == name
+        is_regular = to_java(name) == f"{cls.name}.class" and len(supertypes[cls.name]) == 1
+        if cls.module is not None:
+            loaded.modules[cls] = group, place
+            loaded.opaque.append(cls)
+        elif not is_regular or is_shadowed or is_launcher or cls.name in loaded.program.classes:
+            loaded.opaque.append(cls)
+        else:
+            loaded.program.classes[cls.name] = cls
+            cls.group = group
+            loaded.classes.append(cls)
+            del inputs.entries[place]
+
+
+def _nested_files(entry: Entry) -> list[tuple[bytes, str]]:
     source = f"{entry.source}: {printable(entry.name)}"
     try:
         with zipfile.ZipFile(io.BytesIO(entry.data)) as jar:
@@ -107,7 +150,7 @@ def _nested_classes(entry: Entry) -> list[ClassDef]:
                     f"{source}: its classes inflate past the limit of {_MAX_NESTED_BYTES >> 20} MiB. "
                     "Leave it out with a filter, and add it to the output afterwards."
                 )
-            return [read_class(jar.read(each), f"{source}: {printable(each.filename)}") for each in members]
+            return [(jar.read(each), f"{source}: {printable(each.filename)}") for each in members]
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError):
         return []  # a JVM could not load from it either
 

@@ -5,13 +5,15 @@ import re
 from pathlib import Path
 from typing import Final
 
-from jarpress.archive.inputs import Inputs
+from jarpress.archive.bundles import INSIDE
+from jarpress.archive.inputs import VERSIONED, Inputs
 from jarpress.archive.manifest import MANIFEST_NAME, Manifest
 from jarpress.archive.writer import jar_bytes
 from jarpress.classfile.writer import write_class
 from jarpress.facts.counts import Counts
 from jarpress.model.definitions import ClassDef
 from jarpress.model.descriptors import package_of
+from jarpress.pipeline.entry_points import main_attribute
 from jarpress.pipeline.first_shake import CLASS_NAME_IN_TEXT
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.loading import Loaded
@@ -37,21 +39,34 @@ def check_destinations(job: Job) -> None:
         seen[real] = "an output"
 
 
-def pack(job: Job, loaded: Loaded, classes: dict[ClassDef, bytes], counts: Counts | None) -> dict[Path, bytes]:
+def pack(
+    job: Job, loaded: Loaded, classes: dict[ClassDef, bytes], counts: Counts | None, is_scanned: bool
+) -> dict[Path, bytes]:
+    """If the jar `is_scanned`, some code may look for the folders of its packages."""
     config = job.config
+    places = {cls: f"{loaded.roots[cls.source]}{from_java(cls.name)}.class" for cls in classes}
     startup = [] if counts is None else [cls for cls in classes if counts.is_in_startup(cls)]
-    early = {_entry_name(cls) for cls in startup}
-    stored = {_entry_name(cls) for cls in startup if len(classes[cls]) <= _LARGEST_STORED}
+    early = {places[cls] for cls in startup}
+    stored = {places[cls] for cls in startup if len(classes[cls]) <= _LARGEST_STORED}
+    stored |= {name for bundle in loaded.bundles() for name in bundle.jars}
 
     def is_stored(name: str) -> bool:
         return name in stored or config.dont_compress.accepts(name)
 
     files: dict[Path, bytes] = {}
     for group, inputs in loaded.groups.items():
-        own = {cls: data for cls, data in classes.items() if cls.group == group}
-        entries = _entries(job, inputs, own)
-        if group in loaded.modules:
-            _list_packages(loaded.modules[group], entries)
+        own = [cls for cls in classes if cls.group == group]
+        entries = _resources(job, inputs, own)
+        named = [places[cls] for cls in own if is_scanned and cls.name == cls.original_name]
+        entries |= dict.fromkeys(_folders(job, inputs, [*entries, *named]), b"")
+        entries |= {places[cls]: classes[cls] for cls in own}
+        for descriptor, (holder, place) in loaded.modules.items():
+            if holder == group:
+                entries[place] = _updated_module(descriptor, list(classes), list(entries))
+        # Streaming readers look for the manifest only at the start.
+        entries = _manifest(job, inputs) | dict(sorted(entries.items()))
+        if inputs.bundle is not None:
+            entries = inputs.bundle.nest(entries, is_stored)
         for output in [each for each in config.outputs if each.group == group]:
             taken = [(name, entries.pop(name)) for name in list(entries) if output.accepts(name)]
             if job.proguard_style and output.path.suffix.lower() not in _ARCHIVE_SUFFIXES:
@@ -62,43 +77,52 @@ def pack(job: Job, loaded: Loaded, classes: dict[ClassDef, bytes], counts: Count
     return files
 
 
-def _entry_name(cls: ClassDef) -> str:
-    return f"{from_java(cls.name)}.class"
-
-
-def _entries(job: Job, inputs: Inputs, classes: dict[ClassDef, bytes]) -> dict[str, bytes]:
-    config = job.config
-    entries = {name: entry.data for name, entry in inputs.entries.items()}
+def _resources(job: Job, inputs: Inputs, classes: list[ClassDef]) -> dict[str, bytes]:
     renamed = {_dotted(cls.original_name): _dotted(cls.name) for cls in classes}
 
     def adapted(word: re.Match[bytes]) -> bytes:
         return renamed.get(word[0], word[0])
 
-    for name in filter(config.adapt_resource_file_contents.accepts, entries):
-        entries[name] = CLASS_NAME_IN_TEXT.sub(adapted, entries[name])
-    # A program can ask for a folder of resources, as it does to list them.
-    folders = {name[: end + 1] for name in entries for end, char in enumerate(name) if char == "/"}
-    for name in inputs.directories:
-        is_visible = not job.proguard_style and name in folders and not name.startswith("META-INF/")
-        if is_visible or config.keep_directories.accepts(name.removesuffix("/")):
-            entries[name] = b""
-    entries |= {_entry_name(cls): data for cls, data in classes.items()}
+    is_adapted = job.config.adapt_resource_file_contents.accepts
+    return {
+        place: CLASS_NAME_IN_TEXT.sub(adapted, entry.data) if is_adapted(entry.name) else entry.data
+        for place, entry in inputs.entries.items()
+    }
+
+
+def _folders(job: Job, inputs: Inputs, findable: list[str]) -> list[str]:
+    """A program can ask for a folder, as it does to list the `findable` files in it."""
+    filled = {name[: end + 1] for name in findable for end, char in enumerate(name) if char == "/"}
+
+    def is_visible(name: str) -> bool:
+        if inputs.bundle is not None:
+            return name in filled or INSIDE not in name
+        return not job.proguard_style and name in filled and not name.startswith("META-INF/")
+
+    is_asked_for = job.config.keep_directories.accepts
+    return [name for name in inputs.directories if is_visible(name) or is_asked_for(name.removesuffix("/"))]
+
+
+def _manifest(job: Job, inputs: Inputs) -> dict[str, bytes]:
     manifest = inputs.manifest
     if job.main is not None:
         manifest = manifest or Manifest()
-        manifest.set("Main-Class", job.main.replace("/", "."))
-    # Streaming readers look for the manifest only at the start.
-    return ({} if manifest is None else {MANIFEST_NAME: manifest.to_bytes()}) | dict(sorted(entries.items()))
+        manifest.set(main_attribute(inputs), job.main.replace("/", "."))
+    return {} if manifest is None else {MANIFEST_NAME: manifest.to_bytes()}
 
 
 def _dotted(name: str) -> bytes:
     return from_java(name).replace("/", ".").encode("utf-8", "surrogatepass")
 
 
-def _list_packages(descriptor: ClassDef, entries: dict[str, bytes]) -> None:
-    """ModulePackages must not list a package that has gone."""
+def _updated_module(descriptor: ClassDef, classes: list[ClassDef], entries: list[str]) -> bytes:
+    """With the new names of providers, and without the packages that have gone."""
     module = descriptor.module
-    if module is not None and module.packages is not None and "module-info.class" in entries:
-        present = {package_of(to_java(name)) for name in entries}
+    assert module is not None
+    names = {cls.original_name: cls.name for cls in classes}
+    module.provides = [(service, [names.get(name, name) for name in listed]) for service, listed in module.provides]
+    if module.packages is not None:
+        files = [VERSIONED.sub(r"\1", name) for name in entries if not name.endswith("/")]
+        present = {package_of(to_java(name)) for name in files}
         module.packages = [package for package in module.packages if package in present]
-        entries["module-info.class"] = write_class(descriptor)
+    return write_class(descriptor)

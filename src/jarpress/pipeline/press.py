@@ -16,6 +16,7 @@ from jarpress.pipeline import reports, table
 from jarpress.pipeline.assumptions import note_assumptions
 from jarpress.pipeline.decision_log import render_log
 from jarpress.pipeline.emission import emit_classes
+from jarpress.pipeline.entry_points import is_application
 from jarpress.pipeline.first_shake import Traced, trace
 from jarpress.pipeline.job import Job, Outcome, Pressed
 from jarpress.pipeline.lambda_names import in_terms_of, lambdas_of
@@ -26,8 +27,11 @@ from jarpress.pipeline.naming import naming_for
 from jarpress.pipeline.optimizer import optimize_program
 from jarpress.pipeline.packing import pack
 from jarpress.pipeline.profiles import check_profile
+from jarpress.pipeline.traces import demand_trace
 from jarpress.rules.config import Destination
 from jarpress.rules.render import render as render_configuration
+from jarpress.shake.analyses.copied import dead_variants
+from jarpress.shake.analyses.scanning import may_list_own_jar
 from jarpress.shake.pruner import prune
 from jarpress.shake.why import why_kept
 from jarpress.support.diagnostics import Diagnostics
@@ -62,6 +66,7 @@ class Press:
         self.files: dict[Path, bytes] = {}
         self.printed: list[str] = []
         self._undefinable: set[ClassDef] = set()
+        self._is_scanned = False
 
     def stage(self, name: str) -> Timing:
         if self.progress is not None:
@@ -80,7 +85,13 @@ class Press:
             check_profile(job.profile, program)
         with self.stage("Shrinking"):
             traced = trace(job, loaded, self.timing, self.diagnostics)
+            if traced.caution is not None:
+                demand_trace(loaded)
+            for cls in loaded.opaque:
+                traced.enqueuer.missing.pop(cls.name, None)
             self._report_on(traced)
+            self._is_scanned = may_list_own_jar(traced.enqueuer) or not is_application(job, loaded)
+            loaded.drop_variants(dead_variants(traced.enqueuer, list(loaded.variants)))
             to_discard = [(rule, reports.matched_by(traced, rule)) for rule in config.check_discard]
             live = [cls for cls in program.classes.values() if cls in traced.enqueuer.live]
             self._undefinable = {cls for cls in live if declaration_problem(program, cls) is not None}
@@ -110,7 +121,7 @@ class Press:
         with self.stage("Verifying"):
             classes = emit_classes(context, self._undefinable)
         with self.stage("Compressing"):
-            jars = pack(job, loaded, classes, context.settings.counts)
+            jars = pack(job, loaded, classes, context.settings.counts, self._is_scanned)
         self.files |= jars
         if job.reporter is not None:
             job.reporter.note_output(classes)

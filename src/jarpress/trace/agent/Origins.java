@@ -58,7 +58,9 @@ final class Origins {
             generated(bytes);
             return false;
         }
-        if (loader != ClassLoader.getSystemClassLoader()) {
+        if (checksum >= 0 && isOpaque(domain) && !hasFile(loader, internalName)) {
+            generated(bytes); // in a nested jar's domain, as the subclasses that a framework makes are
+        } else if (loader != ClassLoader.getSystemClassLoader()) {
             linkAll(new ClassBytes(bytes), true); // a plugin finds its host's classes by name
         }
         String name = internalName.replace('/', '.');
@@ -93,16 +95,23 @@ final class Origins {
     private static boolean isOnClassPath(String internalName) {
         Boolean known = ON_CLASS_PATH.get(internalName);
         if (known == null) {
-            // The one method for resources that has no probe.
-            try {
-                known = !isJdkName(internalName)
-                        && ClassLoader.getSystemResources(internalName + ".class").hasMoreElements();
-            } catch (IOException | SecurityException unreadable) {
-                known = false;
-            }
+            known = !isJdkName(internalName) && hasFile(ClassLoader.getSystemClassLoader(), internalName);
             ON_CLASS_PATH.put(internalName, known);
         }
         return known;
+    }
+
+    private static boolean hasFile(ClassLoader loader, String internalName) {
+        try {
+            // The one method for resources that has no probe.
+            return loader.getResources(internalName + ".class").hasMoreElements();
+        } catch (IOException | RuntimeException unreadable) {
+            return false;
+        }
+    }
+
+    private static boolean isOpaque(ProtectionDomain domain) {
+        return LOCATIONS.get(domain.getCodeSource().getLocation().getPath()) instanceof URL;
     }
 
     private static void linkAll(ClassBytes file, boolean onlyToClassPath) {

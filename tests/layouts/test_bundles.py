@@ -1,0 +1,93 @@
+"""Spring Boot jars and WARs. scripts/press_spring_boot.py tries a whole application."""
+
+import io
+import zipfile
+
+import pytest
+from cases import java
+from jvm import read_jar, write_jar
+
+from jarpress import JarpressError
+
+_PROGRAM = {
+    "boot/Launcher": """package boot;
+        import java.net.*;
+        import java.nio.file.*;
+        import java.util.*;
+        public class Launcher {
+            public static void main(String[] args) throws Exception {
+                var jar = new java.util.jar.JarFile(System.getProperty("java.class.path"));
+                URL classes = new URL("jar:" + Path.of(jar.getName()).toUri() + "!/BOOT-INF/classes/");
+                List<URL> path = new ArrayList<>(List.of(classes));
+                for (var entry : Collections.list(jar.entries())) {
+                    if (entry.getName().endsWith(".jar")) {
+                        Path copy = Path.of("copy" + path.size() + ".jar");
+                        path.add(Files.write(copy, jar.getInputStream(entry).readAllBytes()).toUri().toURL());
+                    }
+                }
+                new URLClassLoader(path.toArray(URL[]::new))
+                        .loadClass(jar.getManifest().getMainAttributes().getValue("Start-Class"))
+                        .getMethod("main", String[].class).invoke(null, (Object) args);
+            }
+        }""",
+    "shop/Start": """package shop;
+        public class Start {
+            public static void main(String[] args) throws Exception {
+                for (var url : java.util.Collections.list(Start.class.getClassLoader().getResources("who.txt"))) {
+                    System.out.print(new String(url.openStream().readAllBytes()));
+                }
+                System.out.print(" " + new zebra.Stripes() + " ");
+                System.out.print(apple.Core.class.getPackage().getImplementationVersion());
+            }
+        }
+        class Scanned { void handle() {} }""",
+    "shop/Guessing": """package shop;
+        public class Guessing { void load(String name) throws Exception { Class.forName(name); } }""",
+    "zebra/Stripes": """package zebra;
+        public class Stripes { public String toString() { return "striped"; } }
+        class Unused {}
+        class Filter { Filter() {} }""",
+    "apple/Core": "package apple; public class Core {}",
+}
+
+
+def _bundle(case, root, manifest="", resources=None, without=("shop/Guessing",)):
+    def part(package):
+        return {name: data for name, data in case.classes.items() if name.startswith(package)}
+
+    entries = {"META-INF/MANIFEST.MF": manifest, **part("boot/"), f"{root}/classes/": "", **(resources or {})}
+    own = {name: data for name, data in part("shop/").items() if not name.startswith(without)} | {"who.txt": "shop,"}
+    entries |= {f"{root}/classes/{name}": data for name, data in own.items()}
+    for name in ("zebra", "apple"):
+        files = {"META-INF/MANIFEST.MF": f"Implementation-Version: {name}-1\n", "who.txt": f"{name},", **part(name)}
+        entries[f"{root}/lib/{name}.jar"] = write_jar(case.folder / f"{name}.jar", files).read_bytes()
+    return write_jar(case.folder / "bundle.jar", entries)
+
+
+_BOOT = "Main-Class: boot.Launcher\nStart-Class: shop.Start\n"
+
+
+@java(_PROGRAM)
+def test_libraries_are_pressed_in_place_and_keep_their_order(case):
+    pressed = case.press(_bundle(case, "BOOT-INF", _BOOT))
+    assert case.run("-jar", pressed.result.output) == "shop,zebra,apple, striped apple-1"
+    assert pressed.lacks("zebra.Unused") and pressed.new_names["shop.Scanned.handle"] == "handle"
+    assert pressed.entries["boot/Launcher.class"] == case.classes["boot/Launcher.class"]
+    library = read_jar(io.BytesIO(pressed.entries["BOOT-INF/lib/zebra.jar"]))
+    assert list(library) == ["META-INF/MANIFEST.MF", "who.txt", "zebra/a.class"]
+    with zipfile.ZipFile(pressed.result.output) as jar:
+        assert jar.getinfo("BOOT-INF/lib/zebra.jar").compress_type == zipfile.ZIP_STORED
+
+
+@java(_PROGRAM)
+def test_spring_boot_is_not_left_to_guesses(case):
+    with pytest.raises(JarpressError, match=r"bundle\.jar: Spring Boot .* --trace"):
+        case.optimize(_bundle(case, "BOOT-INF", _BOOT, without=()))
+
+
+@java(_PROGRAM)
+def test_a_war_keeps_what_its_descriptors_name(case):
+    pages = {"WEB-INF/web.xml": "<filter-class>zebra.Filter</filter-class>", "index.html": "zebra.Unused"}
+    pressed = case.optimize(_bundle(case, "WEB-INF", resources=pages))
+    assert pressed.new_names["zebra.Filter"] == "zebra.Filter" and pressed.lacks("zebra.Unused")
+    assert pressed.entries["index.html"] == b"zebra.Unused" and "WEB-INF/classes/shop/Scanned.class" in pressed.entries

@@ -1,0 +1,182 @@
+"""What a manifest or the shape of the zip file adds to a program."""
+
+import os
+import subprocess
+import zipfile
+
+import pytest
+from cases import java
+from commandline import environment, jarpress
+from jvm import find_test_jdk, read_jar, write_jar
+
+JAR_TOOL = ["-m", "jdk.jartool/sun.tools.jar.Main"]
+_SHOP = {
+    "shop/Start": """package shop;
+        public class Start { public static void main(String[] args) { System.out.print(new Cart()); } }
+        class Cart { public String toString() { return "cart"; } }
+        class Unused {}"""
+}
+
+
+@java("""
+    public class Main {
+        static String log = "";
+        public static class Early { public static void premain(String text) { log += text; } }
+        public static class Launched {
+            public static void agentmain(String text, java.lang.instrument.Instrumentation jvm) {
+                log += " " + jvm.isRetransformClassesSupported();
+            }
+        }
+        static class Unused {}
+        public static void main(String[] args) { System.out.print(log); }
+    }""")
+def test_agents(case):
+    attributes = "Premain-Class: Main$Early\nLauncher-Agent-Class: Main$Launched\nCan-Retransform-Classes: true\n"
+    pressed = case.optimize(case.jar(manifest=f"Main-Class: Main\n{attributes}"))
+    assert case.run(f"-javaagent:{pressed.result.output}=early", "-jar", pressed.result.output) == "early true"
+    assert pressed.lacks("Main$Unused")
+
+
+_WITH_LIBRARIES = {
+    "Main": """
+        public class Main {
+            public interface Greeting { String text(); }
+            public static class Host { public static String name() { return "host"; } }
+            static class Unused {}
+            public static void main(String[] args) {
+                for (Greeting each : ServiceLoader.load(Greeting.class)) System.out.println(each.text());
+                System.out.println(new far.Task() { protected String step() { return "step"; } }.run());
+            }
+        }""",
+    "Own": 'public class Own implements Main.Greeting { public String text() { return "own"; } }',
+    "a": "public class a implements Main.Greeting { public String text() { return Main.Host.name(); } }",
+    "far/Task": """package far;
+        public abstract class Task { protected abstract String step(); public String run() { return step(); } }""",
+}
+
+
+def _jar_with_class_path(case):
+    service = "META-INF/services/Main$Greeting"
+    near = {"META-INF/MANIFEST.MF": "Class-Path: far.jar\n", "a.class": case.classes["a.class"], service: "a"}
+    write_jar(case.folder / "my lib/near.jar", near)
+    write_jar(case.folder / "my lib/far.jar", {"far/Task.class": case.classes["far/Task.class"]})
+    manifest = "Main-Class: Main\nClass-Path: my%20lib/near.jar absent.jar\n"
+    return case.jar({service: "Own"}, manifest, without=("a.class", "far/"))
+
+
+@java(_WITH_LIBRARIES)
+def test_class_path_names_libraries(case):
+    jar = _jar_with_class_path(case)
+    pressed = case.press(jar)
+    assert case.run("-jar", pressed.result.output) == "own\nhost\nstep\n"
+    assert pressed.lacks("Main$Unused") and not pressed.result.warnings
+    (case.folder / "away").mkdir()
+    [warning] = case.optimize(jar, name="away/out").result.warnings
+    assert "my%20lib/near.jar" in warning and "absent" not in warning
+
+
+@java(_WITH_LIBRARIES)
+def test_merged_inputs_leave_the_class_path(case):
+    inputs = [_jar_with_class_path(case), *sorted((case.folder / "my lib").iterdir())]
+    pressed = case.optimize(inputs)
+    assert b"Class-Path: absent.jar\r\n" in pressed.entries["META-INF/MANIFEST.MF"]
+    assert case.run("-jar", pressed.result.output) == "own\nhost\nstep\n"
+
+
+@java(_SHOP)
+def test_an_automatic_module_stays_one(case):
+    jar = case.jar(manifest="Main-Class: shop.Start\nAutomatic-Module-Name: shop\n")
+    pressed = case.optimize(jar, "-dontoptimize")
+    assert pressed.renamed("shop.Cart") and case.run("-p", pressed.result.output, "-m", "shop") == "cart"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell")
+@java(_SHOP)
+def test_a_launcher_script_still_launches(case):
+    script = b'#!/bin/sh\nexec "$JAVA_HOME/bin/java" -jar "$0" "$@"\n'
+    jar = case.jar(manifest="Main-Class: shop.Start\n")
+    jar.write_bytes(script + jar.read_bytes())
+    pressed = case.optimize(jar)
+    assert subprocess.check_output([pressed.result.output], env=environment()) == b"cart"
+    assert pressed.lacks("shop.Unused")
+
+
+@java(_SHOP)
+def test_zip64(case):
+    jar = case.jar(manifest="Main-Class: shop.Start\n")
+    with zipfile.ZipFile(jar, "a") as archive:
+        for number in range(65536):
+            archive.writestr(f"data/{number}", b"")
+    output = case.optimize(jar).result.output
+    assert b"PK\6\6" in output.read_bytes()[-100:] and case.run("-jar", output) == "cart"
+
+
+def _packed_by_jar_tool(case, main):
+    for name, data in case.classes.items():
+        (case.folder / "classes" / name).parent.mkdir(parents=True, exist_ok=True)
+        (case.folder / "classes" / name).write_bytes(data)
+    case.run(*JAR_TOOL, "--create", "--file", "app.jar", "--main-class", main, "-C", "classes", ".")
+    return case.folder / "app.jar"
+
+
+@java(
+    {
+        "Main": """
+        public class Main {
+            public static void main(String[] args) throws Exception {
+                java.net.URL folder = Main.class.getClassLoader().getResource("shop/commands");
+                var jar = ((java.net.JarURLConnection) folder.openConnection()).getJarFile();
+                for (String name : jar.stream().map(Object::toString).sorted().toList()) {
+                    if (name.matches(".*commands.*class")) {
+                        Class<?> type = Class.forName(name.replace('/', '.').replaceAll(".class", ""));
+                        System.out.println(type.getConstructor().newInstance());
+                    }
+                }
+            }
+        }""",
+        "shop/commands/Buy": 'package shop.commands; public class Buy { public String toString() { return "buy"; } }',
+        "other/Unused": "package other; public class Unused {}",
+    }
+)
+@pytest.mark.parametrize("is_traced", [False, True])
+def test_a_scanned_package_keeps_its_folder(case, is_traced):
+    jar, traces = _packed_by_jar_tool(case, "Main"), [case.folder / "app.trace"] if is_traced else []
+    for trace in traces:
+        jarpress("trace", "-o", trace, "--", find_test_jdk() / "bin/java", "-jar", jar)
+    pressed = case.optimize(jar, traces=traces)
+    assert case.run("-jar", pressed.result.output) == "buy\n"
+    assert [name for name in pressed.entries if name.endswith("/")] == ["shop/", "shop/commands/"]
+
+
+@java(_SHOP)
+def test_folders_that_nothing_can_ask_for_go(case):
+    pressed = case.optimize(_packed_by_jar_tool(case, "shop.Start"))
+    assert not any(name.endswith("/") for name in pressed.entries)
+
+
+@java(
+    {
+        "Main": 'public class Main { public static void main(String[] a) { System.out.print(new lib.Box("x")); } }',
+        "lib/Box": """package lib;
+        public class Box {
+            final Object content;
+            public Box(Object content) { this.content = content; }
+            public String toString() { return "box of " + content; }
+        }
+        class Unused {}""",
+    }
+)
+def test_each_group_of_inputs_has_its_output(case):
+    case.jar({"lib.txt": "l"}, "", without=("Main",), name="lib.jar")
+    case.jar({"app.txt": "a", "notes.md": "n"}, without=("lib/",))
+    (case.folder / "earlier.txt").write_text("lib.Box -> old.Crate:\n")
+    (case.folder / "all.pro").write_text("""
+        -injars lib.jar -outjars small-lib.jar
+        -injars app.jar -outjars notes.zip(*.md) -outjars small-app.jar
+        -applymapping earlier.txt
+        -keep class Main { public static void main(java.lang.String[]); }""")
+    jarpress("@all.pro", cwd=case.folder)
+    names = [sorted(read_jar(case.folder / each)) for each in ("small-lib.jar", "notes.zip", "small-app.jar")]
+    manifest = "META-INF/MANIFEST.MF"
+    assert names == [[manifest, "lib.txt", "old/Crate.class"], ["notes.md"], [manifest, "Main.class", "app.txt"]]
+    assert case.run("-cp", f"small-app.jar{os.pathsep}small-lib.jar", "Main") == "box of x"

@@ -7,7 +7,7 @@ from random import Random
 from fuzz.pressing import crash_failure, time_limit
 from fuzz.readers.damage import scramble_blindly
 from fuzz.readers.targets import Target
-from jarpress import JarpressError
+from jarpress.support.errors import InternalError, JarpressError
 
 
 class Campaign:
@@ -31,13 +31,17 @@ class Campaign:
                 if zlib.crc32(data) % self.press_every == 0:
                     self.target.press(data)
                     self.presses += 1
-        except JarpressError:
-            pass
         except Exception as error:
-            failure = crash_failure(error)
-            if failure.cause not in self.faults or len(data) < len(self.faults[failure.cause][1]):
-                self.faults[failure.cause] = (failure.detail, data)
+            if isinstance(error, InternalError) or not isinstance(error, JarpressError):
+                self._note_fault(error, data)
         self.slowest = max(self.slowest, time.process_time() - start)
+
+    def _note_fault(self, error: Exception, data: bytes) -> None:
+        failure = crash_failure(error)
+        # One function raises most InternalErrors, so the last word of the message tells them apart.
+        sort = f"{failure.cause} {str(error).rpartition(' ')[2] if isinstance(error, InternalError) else ''}"
+        if sort not in self.faults or len(data) < len(self.faults[sort][1]):
+            self.faults[sort] = (failure.detail, data)
 
     def execute_blindly(self, chance: Random) -> None:
         """Damages a seed, with no guidance by coverage."""

@@ -10,6 +10,7 @@ from jarpress.jobs import add_outputs, program_job
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.press import Press
 from jarpress.support.diagnostics import Diagnostics
+from jarpress.support.errors import InternalError, JarpressError
 
 SAMPLES = Path(__file__).parent / "samples"
 MANIFEST = {"META-INF/MANIFEST.MF": b"Manifest-Version: 1.0\r\nMain-Class: Main\r\n\r\n"}
@@ -39,7 +40,13 @@ class Subject:
 
 def press(job: Job) -> dict[Path, bytes]:
     """Returns the files instead of writing them, so damaged rules cannot write anywhere."""
-    return Press(job, Diagnostics(), None).run().files
+    stages: list[str] = []
+    try:
+        return Press(job, Diagnostics(), stages.append).run().files
+    except JarpressError as error:
+        if stages[-1:] == ["Verifying"]:  # what is read there is our own output
+            raise InternalError(str(error)) from error
+        raise
 
 
 def zipped(entries: Mapping[str, bytes], method: int = zipfile.ZIP_STORED, zip64: bool = False) -> bytes:

@@ -34,7 +34,7 @@ _ROOT = Path(__file__).parents[2]
 
 
 class Target(ABC):
-    """`read` and `press` may raise JarpressError, and nothing else. Only what `read` accepts is pressed."""
+    """`read` and `press` may refuse a file, but not report a bug. Only what `read` accepts is pressed."""
 
     damage: Callable[[bytes, Random, Scramble], bytes] = staticmethod(damage_text)
 

@@ -8,6 +8,7 @@ from jvm import find_test_jdk
 from fuzz.readers.campaign import Campaign
 from fuzz.readers.subject import Subject
 from fuzz.readers.targets import TARGETS, MappingTarget
+from jarpress.support.errors import InternalError, JarpressError
 
 
 @pytest.fixture(scope="module")
@@ -27,14 +28,15 @@ def test_any_file_gives_a_result_or_our_own_error(reader, subject):
     assert 50 < campaign.accepted < 550
 
 
-def test_a_campaign_keeps_the_smallest_file_that_shows_a_fault(subject):
+@pytest.mark.parametrize("fault", [IndexError, InternalError])
+def test_a_campaign_keeps_the_smallest_file_that_shows_a_fault(subject, fault):
     class Faulty(MappingTarget):
         def read(self, data):
-            return data[5]
+            raise fault("wrong") if data else JarpressError("empty")
 
     campaign = Campaign(Faulty(subject), press_every=1)
-    for data in (b"abc", b"a", b"ab"):
+    for data in (b"abc", b"a", b"", b"ab"):
         campaign.execute(data)
     [(detail, data)] = campaign.faults.values()
-    assert detail.startswith("IndexError")
+    assert detail.startswith(fault.__name__)
     assert data == b"a"

@@ -93,7 +93,9 @@ def test_a_bad_file_is_named(tmp_path, old, new, message):
 def test_the_page_draws_every_result(tmp_path):
     from browser import chromium, opened
 
-    jarpress("bench", "show", edited(tmp_path, '"17"', f'"{MARKUP}"'), "--html", tmp_path / "page.html")
+    file = edited(tmp_path, '"17"', f'"{MARKUP}"')
+    file.write_text(file.read_text().replace("instance-method", "constructor", 2))  # a word that JavaScript knows
+    jarpress("bench", "show", file, "--html", tmp_path / "page.html")
     with chromium() as browser, opened(browser, tmp_path / "page.html") as page:
         page.wait_for_selector(".plot .point")
         assert page.locator(".scatterlayer .point").count() == 14

@@ -133,6 +133,13 @@ def packages(depth):
     return [_main([*_new(cls.name), call(op.INVOKEVIRTUAL, f"{OBJECT}.hashCode()I"), (op.ICONST, 0), op.IMUL]), cls]
 
 
+def array_dimensions(depth):
+    """Two such types meet. A JVM allows 255 dimensions."""
+    nulls = [[op.ACONST_NULL, (op.CHECKCAST, refs.type_ref("[" * depth + f"L{name};"))] for name in (OBJECT, "Main")]
+    choice = [*_UNKNOWN_ZERO, (op.IFEQ, "other"), *nulls[0], (op.GOTO, "end"), "other", *nulls[1], "end"]
+    return [_main([*choice, *_has_type(OBJECT)])]
+
+
 def signature(depth):
     cls = _class("C")
     cls.signature = "Ljava/lang/Object;" + "LC<" * depth + "LC;" + ">;" * depth

@@ -22,6 +22,7 @@ SIZES = {
     shapes.initializers: (1100, 5000),
     shapes.inner_classes: (1100, 5000),
     shapes.packages: (1100, 30_000),
+    shapes.array_dimensions: (255, 255),
     shapes.signature: (1100, 12_000),
     shapes.annotations: (100, 100),
     shapes.dynamic_constants: (100, 100),

@@ -13,6 +13,7 @@ from jarpress.model import opcodes as op
 from jarpress.model import refs
 from jarpress.model.code import FLOAT_TYPE, INT_TYPE, SlotType
 from jarpress.model.descriptors import OBJECT, STRING
+from jarpress.verify import lattice
 from jarpress.verify.checker import check_code
 from jarpress.verify.machine import VerifyError
 
@@ -176,3 +177,17 @@ def test_agrees_with_the_jvm_on_mutated_code():
     verdicts = [(our_error(data), error) for data, error in zip(mutants, link_errors(mutants), strict=True)]
     assert [pair for pair in verdicts if bool(pair[0]) != bool(pair[1])] == []
     assert 20 < verdicts.count(("", "")) < 300
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        ("[[I", "[[J", "[Ljava/lang/Object;"),
+        ("[[[I", "[[Ljava/lang/String;", "[[Ljava/lang/Object;"),
+        ("[[[I", "[[I", "[Ljava/lang/Object;"),
+        tuple("[" * 5000 + f"Ljava/lang/{name};" for name in ("Integer", "Long", "Number")),
+    ],
+    ids=range(4),
+)
+def test_arrays_join_by_their_elements(first, second, joined):
+    assert lattice.join(program_of([]), first, second) == joined

@@ -15,6 +15,8 @@ MAX_POOL_ENTRIES: Final = 65535
 MAX_NESTING: Final = 100
 # A method's frames times its slots. One byte can repeat a frame of thousands.
 MAX_FRAME_SLOTS: Final = 50_000_000
+# Characters in a name that a rule or a mapping gives to the output. A descriptor must hold many of them.
+MAX_GIVEN_NAME: Final = 1000
 
 UTF8: Final = 1
 INTEGER: Final = 3

@@ -45,8 +45,11 @@ def join(program: Program, first: str, second: str) -> str:
     if first.startswith("[") or second.startswith("["):
         if not (first.startswith("[") and second.startswith("[")) or len(first) == 2 or len(second) == 2:
             return OBJECT
-        element = join(program, name_of(first[1:]), name_of(second[1:]))
-        return UNKNOWN if element == UNKNOWN else "[" + descriptor_of(element)
+        shared = 1
+        while first[shared] == "[" and second[shared] == "[" and min(len(first), len(second)) > shared + 2:
+            shared += 1
+        element = join(program, name_of(first[shared:]), name_of(second[shared:]))
+        return UNKNOWN if element == UNKNOWN else "[" * shared + descriptor_of(element)
     one, other = program.find(first), program.find(second)
     if one is None or other is None or program.ancestry(one).missing or program.ancestry(other).missing:
         return UNKNOWN

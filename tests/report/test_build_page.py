@@ -166,11 +166,14 @@ def test_the_only_root_costs_everything_and_shipped_rules_are_listed_once(build,
 def test_classes_that_are_only_copied_count_on_both_sides(build, tmp_path):
     entries = read_jar(build.inputs[0])
     entries["META-INF/versions/17/shop/Unused.class"] = entries["shop/Unused.class"]
+    entries["META-INF/versions/17/Main.class"] = entries["Main.class"]
     jar, report = write_jar(tmp_path / "app.jar", entries), tmp_path / "report.html"
     result = jarpress.optimize(jar, tmp_path / "small.jar", main="Main", report=report)
     written = class_sizes(result.output)
     assert (result.after.classes, result.after.class_bytes) == (len(written), sum(written.values()))
     assert sum(row[4] for row in data_of(report)["classes"]) == sum(written.values())
+    saved = sum(number(amount) for _, _, amount, _ in table_of(report, "steps"))
+    assert saved == result.before.class_bytes - result.after.class_bytes
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,8 @@ class BuildReporter:
 
     def watch(self, loaded: Loaded, context: Context) -> None:
         self._loaded = loaded
-        self._savings = Savings(context, {cls: loaded.sizes[cls] for cls in loaded.classes})
+        copied = loaded.copied_sizes()
+        self._savings = Savings(context, {cls: size for cls, size in loaded.sizes.items() if cls not in copied})
         self._trees = InliningTrees(context.program.methods())
         context.witness = self
 

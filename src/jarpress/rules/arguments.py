@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from jarpress.classfile.format import MAX_GIVEN_NAME
 from jarpress.rules.config import (
     Assumption,
     AssumptionKind,
@@ -90,7 +91,11 @@ class ArgumentParser:
                 return self._conditional_rule(start)
 
     def _optional_word(self) -> str:
-        return "" if self._scanner.at_option_end() else to_java(self._scanner.word("a word", _TEXT))
+        word = "" if self._scanner.at_option_end() else to_java(self._scanner.word("a word", _TEXT))
+        if len(word) > MAX_GIVEN_NAME:
+            message = f"this name has more than {MAX_GIVEN_NAME:,} characters, which is the limit. Shorten it."
+            raise self._scanner.error(message, self._scanner.last_end)
+        return word
 
     def _target(self, start: int) -> Target:
         written = self._scanner.argument("a Java version")

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import final
 
+from jarpress.classfile.format import MAX_GIVEN_NAME
 from jarpress.facts import keep
 from jarpress.model.definitions import ClassDef
 from jarpress.model.mentions import classes_in_operand
@@ -63,28 +64,40 @@ class _Namer:
         for row in [] if self.naming.earlier is None else self.naming.earlier.classes:
             cls = self.program.classes.get(to_java(row.original).replace(".", "/"))
             name = to_java(row.renamed).replace(".", "/")
-            if cls is not None and keep.may(cls, keep.RENAME) and name.lower() not in self.taken:
+            is_free = _is_class_name(name) and name.lower() not in self.taken
+            if cls is not None and keep.may(cls, keep.RENAME) and is_free and not self.program.find_in_library(name):
                 package = name.rpartition("/")[0]
                 if self._package(cls, package) == package:
                     self.names[cls.name] = name
             self.taken.add(name.lower())
 
-    def _name(self, cls: ClassDef) -> str:
-        if cls.name not in self.names:
+    def _name(self, innermost: ClassDef) -> None:
+        """Names its outer classes first."""
+        unnamed: list[ClassDef] = []
+        cls: ClassDef | None = innermost
+        while cls is not None and cls.name not in self.names:
             self.names[cls.name] = cls.name  # also ends a cycle of outer classes
-            if keep.may(cls, keep.RENAME):
-                self.names[cls.name] = self._fresh(cls)
-        return self.names[cls.name]
+            if not keep.may(cls, keep.RENAME):
+                break
+            unnamed.append(cls)
+            outer = self._outer(cls)
+            cls = outer if outer is not None and outer.package() == cls.package() else None
+        for each in reversed(unnamed):
+            self.names[each.name] = self._fresh(each)
+
+    def _outer(self, cls: ClassDef) -> ClassDef | None:
+        rows = [row for row in cls.inner_classes if row.inner == cls.name]
+        return self.program.classes.get((rows[0].outer or cls.enclosing_class or "") if rows else "")
 
     def _fresh(self, cls: ClassDef) -> str:
         rows = [row for row in cls.inner_classes if row.inner == cls.name]
-        outer = self.program.classes.get((rows[0].outer or cls.enclosing_class or "") if rows else "")
+        outer = self._outer(cls)
         if outer is None or outer.package() != cls.package():
             package = self._package(cls, None)
             prefix = package + "/" if package else ""
         else:
             # Java 8 reads a nested class's simple name from this form.
-            prefix = self._name(outer) + ("$" if rows[0].outer else "$1")
+            prefix = self.names[outer.name] + ("$" if rows[0].outer else "$1")
         while True:
             index = self.next_index.get(prefix, 0)
             self.next_index[prefix] = index + 1
@@ -111,6 +124,10 @@ class _Namer:
                 return package
             index += 1
         return root
+
+
+def _is_class_name(name: str) -> bool:
+    return len(name) <= MAX_GIVEN_NAME and "" not in name.split("/") and ";" not in name and "[" not in name
 
 
 def _citations(context: Context) -> dict[str, int]:

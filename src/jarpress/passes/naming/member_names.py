@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from jarpress.classfile.format import MAX_GIVEN_NAME
 from jarpress.facts import keep
 from jarpress.model.definitions import ClassDef, FieldDef, Member
 from jarpress.model.descriptors import descriptor_of_java_type
@@ -120,4 +121,5 @@ def _earlier_names(context: Context) -> dict[str, str]:
                 parameters = "".join(map(descriptor_of_java_type, row.parameters))
                 key = f"{owner}.{row.original}.({parameters}){descriptor_of_java_type(row.return_type)}"
                 names[to_java(key)] = to_java(row.renamed)
-    return {key: name for key, name in names.items() if name.replace("$", "_").isidentifier()}
+    usable = {key: name for key, name in names.items() if len(name) <= MAX_GIVEN_NAME}
+    return {key: name for key, name in usable.items() if name.replace("$", "_").isidentifier()}

@@ -58,7 +58,7 @@ class Drafts:
 
     def of(self, method: MethodDef | None) -> Draft | None:
         """None if the body has to stay as it is."""
-        if method is None:
+        if method is None or method.owner.is_library:
             return None
         if method not in self._drafts:
             code = self._enqueuer.body_of(method)

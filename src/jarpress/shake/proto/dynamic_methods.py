@@ -70,8 +70,7 @@ class DynamicMethods(Drafter):
 
     def _switch_on_ordinal(self, draft: Draft) -> None:
         code, starts = draft.whole, self._switches[draft]
-        is_open = not keep.may(draft.method, keep.REMOVE)
-        asked = [name for name in self._ordinals if name in starts and (is_open or name in self._asked)]
+        asked = [name for name in self._ordinals if name in starts and name in self._asked]
         table = SwitchTable([self._ordinals[name] for name in asked], [starts[name] for name in asked])
         switch: list[Instruction] = [(op.ALOAD, code.args[1], None), (op.INVOKEVIRTUAL, 0, code.operands[2])]
         self.drafts.replace(draft, 0, len(_OPENING), [*switch, (op.SWITCH, code.args[_SWITCH], table)])

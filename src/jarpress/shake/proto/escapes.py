@@ -15,7 +15,7 @@ from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, Member, MethodDef
-from jarpress.model.descriptors import OBJECT, class_in_name, name_of
+from jarpress.model.descriptors import OBJECT, THROWABLE, class_in_name, name_of
 from jarpress.model.lambdas import lambda_of
 from jarpress.model.mentions import classes_in_operand, parts_of
 from jarpress.model.refs import Dynamic, Handle, MemberRef, MethodRef, Operand
@@ -58,7 +58,9 @@ class Escapes:
         self._watched: list[tuple[Member, list[str]]] = []
 
     def watch(self, member: Member) -> None:
-        types = self._given_by(member)
+        # Serialization keeps the field in which a parser's exception has its message, but prints nothing.
+        is_serial = not isinstance(member, MethodDef) and self._program.inherits(member.owner, THROWABLE)
+        types = [] if is_serial and self._is_known(member) else self._given_by(member)
         if isinstance(member, MethodDef) and member.has(acc.ABSTRACT | acc.NATIVE) and not self._is_known(member):
             types = types + self._carriers_among(member.proto.classes)
         if types:
@@ -108,7 +110,8 @@ class Escapes:
         """Whether it belongs to the runtime, or protoc wrote it."""
         runtime = self._runtime
         is_generated = not isinstance(member, MethodDef) or member.name.startswith(_GENERATED)
-        return bool(runtime.simple_name(member.owner)) or (is_generated and bool(runtime.message_of(member.owner)))
+        is_part = member.owner.name.endswith("DefaultEntryHolder") or runtime.message_of(member.owner) is not None
+        return bool(runtime.simple_name(member.owner)) or (is_generated and is_part)
 
     def _given_by(self, member: Member) -> list[str]:
         """The carriers that are, or are inside, its value or result."""
@@ -129,14 +132,23 @@ class Escapes:
         for part in parts_of(operand):
             target = resolve(self._program, part.member) if isinstance(part, Handle) else None
             types += [] if target is None else self._given_by(target)
-        return types if _is_lambda_body(operand) else types + self._carriers_among(classes_in_operand(operand))
+        made = lambda_of(operand)
+        named = classes_in_operand(operand) if made is None else made.instantiated.classes
+        return types if _is_lambda_body(operand) else types + self._carriers_among(named)
 
     def _held_by(self, node: Node, method: MethodDef) -> list[str]:
         if node.op == op.ACONST_NULL:
             return []
         typed = self._carriers_among([static_type(self._program, method, node) or OBJECT])
-        target = resolve(self._program, node.operand) if isinstance(node.operand, MemberRef) else None
-        return typed if typed or target is None else self._given_by(target)
+        ref = node.operand
+        target = resolve(self._program, ref) if isinstance(ref, MemberRef) else None
+        if target is None or not isinstance(ref, MemberRef):
+            return typed
+        # What `build` and its kin return is declared as any message, but is of the kind on which they are called.
+        named = self._program.find(ref.owner)
+        is_inherited = named is not None and named is not target.owner and not target.is_static()
+        own = self._runtime.message_of(named) if named and is_inherited and self._is_known(target) else None
+        return [own.name] if typed and own is not None else typed or self._given_by(target)
 
     def _leaves(self, source: Node, method: MethodDef, types: list[str]) -> bool:
         seen = {source}

@@ -10,6 +10,7 @@ from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.model import opcodes as op
+from jarpress.model.code import Code
 from jarpress.model.definitions import ClassDef, FieldDef, Member, MethodDef
 from jarpress.model.refs import FieldRef, MethodRef, StringConstant, TypeRef
 from jarpress.program.resolution import resolve_field
@@ -97,7 +98,9 @@ class Extensions(Drafter):
             if draft is not None:
                 for field, start, end in initializations(self.runtime, draft):
                     types = [each.text for each in draft.whole.operands[start:end] if isinstance(each, TypeRef)]
-                    if field.descriptor == self._descriptor and not any(self._must_stay(name) for name in types):
+                    if field.descriptor != self._descriptor or _is_packed(draft.whole, end):
+                        continue
+                    if not any(self._must_stay(name) for name in types):
                         removable[field] = (start, end)
         return self._removable[cls]
 
@@ -108,3 +111,12 @@ class Extensions(Drafter):
             return cls is None
         message = self._messages.named(name)
         return message is None or self.runtime.extends(cls, EXTENDABLE) or self._messages.is_indispensable(message)
+
+
+def _is_packed(code: Code, end: int) -> bool:
+    """The runtime keeps only the last run of a packed extension, while of an unknown field it would pass all on.
+
+    The statement ends with `newRepeatedGeneratedExtension(..., isPacked, type)` and the store.
+    """
+    call = code.operands[end - 2]
+    return isinstance(call, MethodRef) and call.name == "newRepeatedGeneratedExtension" and code.args[end - 4] != 0

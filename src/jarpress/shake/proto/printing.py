@@ -19,7 +19,7 @@ from jarpress.shake.enqueuer import Enqueuer
 from jarpress.shake.proto.drafts import Draft, Drafter, Drafts, Instruction
 from jarpress.shake.proto.escapes import Escapes
 from jarpress.shake.proto.runtime import EXTENDABLE, LITE_MESSAGE, Runtime
-from jarpress.shake.roots import Cause
+from jarpress.shake.roots import Cause, pin
 
 _TO_STRING: Final = "toString()Ljava/lang/String;"
 
@@ -41,6 +41,7 @@ class Printing(Drafter):
         self._escapes = escapes
         self._policy = policy
         self._renames = renames
+        self._has_messages = False
         self._unprinted: list[ClassDef] = []
         self._reached: dict[ClassDef, Member] = {}
         self._reaches_all: Member | None = None
@@ -61,13 +62,14 @@ class Printing(Drafter):
 
     def instantiated(self, cls: ClassDef) -> None:
         if self.runtime.is_message(cls):
+            self._has_messages = True
             self._unprinted.append(cls)
 
     def member_live(self, member: Member) -> None:
         self._escapes.watch(member)
 
     def fixpoint(self) -> None:
-        if self._reaches_all is None or self._unprinted or self._scanned < len(self.enqueuer.traced_bodies):
+        if self._has_messages:
             self._find_reached()
         unprinted, self._unprinted = self._unprinted, []
         for cls in unprinted:
@@ -145,12 +147,20 @@ class Printing(Drafter):
                 self._waiting.append((fields, accessors, cause))
                 continue
             for method in accessors:
-                if method.name.startswith("set"):
-                    self.enqueuer.declare_with_class(method.owner, method, cause)
-                else:
-                    self.enqueuer.keep_with_class(method.owner, method, cause)
-                if method.annotations and method.name.endswith("Map"):
-                    self._policy.read.add(attr.ANNOTATIONS)  # a deprecated one is not printed
+                self._keep(method, cause)
+
+    def _keep(self, accessor: MethodDef, cause: Cause) -> None:
+        """A setter only has to be there. Of attributes, the printer reads only whether a map is deprecated."""
+        changes = keep.USED_BY_NAME
+        if accessor.annotations and accessor.name.endswith("Map"):
+            changes |= keep.DROP_ATTRIBUTES
+            self._policy.read.add(attr.ANNOTATIONS)
+        pin(self.program, accessor, changes, "toString finds it by name")
+        self.enqueuer.roots.with_class.setdefault(accessor.owner, {}).setdefault(accessor, cause)
+        if accessor.name.startswith("set"):
+            self.enqueuer.need(accessor, cause)
+        else:
+            self.enqueuer.use(accessor, cause)
 
 
 def _is_collection(getter: MethodDef) -> bool:

@@ -49,9 +49,12 @@ _TEXT_SINKS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer", "java
 
 @final
 class Identity:
-    """A name that only goes into a message tells nothing new if classes are renamed anyway."""
+    """A name that only goes into a message tells nothing new if classes are renamed anyway.
 
-    def __init__(self, world: World, renames: bool) -> None:
+    What the `trusted` classes ask is known not to matter.
+    """
+
+    def __init__(self, world: World, renames: bool, trusted: frozenset[ClassDef] = frozenset()) -> None:
         self._program = world.program
         self._renames = renames
         self._flow = ObjectFlow(world, not renames)
@@ -60,6 +63,7 @@ class Identity:
             self._observers[self._flow.library] = "its name is kept, and the JDK may show it"
         methods = [method for method in world.program.methods() if method.code is not None]
         asking = {method for method in methods if method.code and any(map(_mentions_get_class, method.code.operands))}
+        asking = {method for method in asking if method.owner not in trusted}
         for method in methods if asking or not renames else []:
             assert method.code is not None
             if keep.may(method, keep.EDIT_CODE) or link_problem(world.program, method, method.code) is None:

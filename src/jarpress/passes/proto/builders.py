@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from jarpress.analysis.classes.identity import Identity
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
@@ -25,9 +26,7 @@ from jarpress.transform.merging import policies
 from jarpress.transform.merging.merger import Merger
 from jarpress.transform.merging.survey import Survey
 
-_POLICIES: Final = {
-    name: policies.HORIZONTAL[name] for name in ("kept", "subtypes", "class literal", "attributes", "getClass")
-}
+_POLICIES: Final = {name: policies.HORIZONTAL[name] for name in ("kept", "subtypes", "class literal", "attributes")}
 _FREE: Final = keep.REMOVE | keep.RENAME | keep.EDIT_CODE | keep.CHANGE_SIGNATURE | keep.ASSUME_USES_KNOWN
 _CONSTRUCTOR: Final = "<init>()V"
 _CONSTRUCTOR_LENGTH: Final = 4  # this, the default instance, super(), return
@@ -47,9 +46,14 @@ def _fold_all(context: Context, runtime: Runtime, pairs: dict[ClassDef, ClassDef
     merger = Merger(survey)
     told_apart = _told_apart(runtime, pairs)
     folded: list[tuple[ClassDef, ClassDef, ClassDef]] = []
+    identity: Identity | None = None
     for builder, message in pairs.items():
         base = context.program.classes[builder.super_name or ""]
         objection = told_apart.get(builder.name) or _objection(survey, builder, base, message)
+        if objection is None:
+            identity = identity or _identity_outside(runtime, survey)
+            observer = identity.observer(builder)
+            objection = observer and f"getClass: the class of its objects matters: {observer}"
         if objection is not None:
             context.decisions.decline(builder, f"merge into {base.describe()}", objection)
         elif merger.admit(builder, base, "it only adds accessors"):
@@ -66,6 +70,12 @@ def _fold_all(context: Context, runtime: Runtime, pairs: dict[ClassDef, ClassDef
             merger.move(method, message)
             merger.rewrite.made_static[method] = None
     merger.finish()
+
+
+def _identity_outside(runtime: Runtime, survey: Survey) -> Identity:
+    """The runtime asks a builder for its class only to name it in an exception."""
+    trusted = frozenset([cls for cls in runtime.program.classes.values() if runtime.simple_name(cls)])
+    return Identity(survey.world, survey.context.naming.renames, trusted)
 
 
 def _told_apart(runtime: Runtime, pairs: dict[ClassDef, ClassDef]) -> dict[str, str]:
@@ -106,8 +116,7 @@ def _creation_end(code: Code, start: int) -> int:
 
 
 def _objection(survey: Survey, builder: ClassDef, base: ClassDef, message: ClassDef) -> str | None:
-    program = survey.program
-    if builder.fields or not all(program.inherits(base, name) for name in builder.interfaces):
+    if builder.fields or not all(survey.program.inherits(base, name) for name in builder.interfaces):
         return "shape: it has fields, or an interface that is in use"
     if any(method.has(acc.ABSTRACT) for method in base.methods) or not keep.may(base, keep.CHANGE_ACCESS):
         return f"kept host: {base.describe()} must stay abstract"

@@ -13,7 +13,6 @@ from unittest.mock import patch
 from fuzz.invented_trace import invent_trace
 from fuzz.readers.damage import Scramble, damage_class, damage_text, damage_zip
 from fuzz.readers.subject import MANIFEST, SAMPLES, Subject, press, zipped
-from jarpress.archive.inputs import read_inputs
 from jarpress.classfile.reader import read_class
 from jarpress.classfile.writer import write_class
 from jarpress.jdk.classes import open_library
@@ -21,6 +20,9 @@ from jarpress.mapping.reader import read_mapping
 from jarpress.mapping.retrace import retrace
 from jarpress.model import refs
 from jarpress.model.definitions import ClassDef
+from jarpress.pipeline.job import Job
+from jarpress.pipeline.loading import load
+from jarpress.pipeline.press import session
 from jarpress.program.hierarchy import Program
 from jarpress.rules.config import Configuration
 from jarpress.rules.parser import parse_bundled, parse_file
@@ -106,19 +108,24 @@ class ZipTarget(Target):
         return [
             zipped(special),
             zipped(MANIFEST | small, zipfile.ZIP_DEFLATED),
+            zipped({"nested.jar": zipped(small)}),
             zipped(MANIFEST, zip64=True),
             b"#!/bin/sh\n" + zipped(MANIFEST),
             b"JM\1\0" + zipped({"classes/a.txt": b"a", "bin/tool": b"b"}),
         ]
 
     def read(self, data: bytes) -> None:
-        read_inputs([(self.subject.save("damaged.jar", data), None)] * 2, Diagnostics())
+        with session() as libraries:
+            load(self._job(data), libraries, Diagnostics())
 
     def press(self, data: bytes) -> None:
+        press(self._job(data))
+
+    def _job(self, data: bytes) -> Job:
         job = self.subject.job(self.subject.jar)
         job.config.inputs.insert(0, replace(job.config.inputs[0], path=self.subject.save("damaged.jar", data)))
         job.main = "Main"
-        press(job)
+        return job
 
 
 class RuleTarget(Target):

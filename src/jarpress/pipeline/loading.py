@@ -1,8 +1,7 @@
 """From the input files to a program, and the entries that travel with it."""
 
-import io
-import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
@@ -11,6 +10,7 @@ from jarpress.archive.bundles import Bundle
 from jarpress.archive.entry import Entry
 from jarpress.archive.inputs import VERSIONED, Inputs, read_inputs
 from jarpress.archive.manifest import Manifest
+from jarpress.archive.zip_reader import ZipReader
 from jarpress.classfile.format import NEWEST_VERSION, java_release
 from jarpress.classfile.reader import read_class
 from jarpress.model.definitions import ClassDef
@@ -143,16 +143,20 @@ def _place_classes(loaded: Loaded, libraries: Libraries, group: int, classes: di
 def _nested_files(entry: Entry) -> list[tuple[bytes, str]]:
     source = f"{entry.source}: {printable(entry.name)}"
     try:
-        with zipfile.ZipFile(io.BytesIO(entry.data)) as jar:
-            members = [each for each in jar.infolist() if each.filename.endswith(".class")]
-            if sum(each.file_size for each in members) > _MAX_NESTED_BYTES:
-                raise JarpressError(
-                    f"{source}: its classes inflate past the limit of {_MAX_NESTED_BYTES >> 20} MiB. "
-                    "Leave it out with a filter, and add it to the output afterwards."
-                )
-            return [(jar.read(each), f"{source}: {printable(each.filename)}") for each in members]
-    except (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError, EOFError):
+        jar = ZipReader(Path(source), entry.data)
+    except JarpressError:
         return []  # a JVM could not load from it either
+    names = [name for name in jar.members if name.endswith(".class")]
+    if sum(jar.members[name].file_size for name in names) > _MAX_NESTED_BYTES:
+        raise JarpressError(
+            f"{source}: its classes inflate past the limit of {_MAX_NESTED_BYTES >> 20} MiB. "
+            "Leave it out with a filter, and add it to the output afterwards."
+        )
+    files = []
+    for name in names:
+        with suppress(JarpressError):  # nor could it load this class
+            files.append((jar.read(name), f"{source}: {printable(name)}"))
+    return files
 
 
 def _read_bundled_rules(job: Job, inputs: Inputs, diagnostics: Diagnostics) -> None:

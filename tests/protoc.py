@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from jvm import compile_java, find_test_jdk, read_jar, run_java
-from maven_fetch import fetch
 
 import jarpress
+from jarpress.bench.maven import fetch
 from jarpress.mapping.reader import read_mapping
 
 OLD, NEW = "3.21.12", "4.36.2"

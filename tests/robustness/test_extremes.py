@@ -5,10 +5,10 @@ import sys
 
 import pytest
 from assembly import MAIN
-from commandline import jarpress
-from jvm import read_jar, run_java, write_jar
+from jvm import find_test_jdk, read_jar, run_java, write_jar
 from robustness import shapes
 
+import jarpress
 from jarpress.classfile.reader import read_class
 
 FULL_SIZE = bool(os.environ.get("JARPRESS_FULL_SIZE"))
@@ -51,12 +51,16 @@ def output_of(jar):
     return run_java("-Xss1g", "-cp", jar, "Main").stdout
 
 
+def press(jar):
+    return jarpress.optimize(jar, jar.with_name("small.jar"), main="Main", jdk=find_test_jdk())
+
+
 def press_and_compare(shape, size, folder):
-    jar, small = build(shape, size, folder), folder / "small.jar"
-    result = jarpress("optimize", jar, "--main", "Main", "-o", small)
-    assert output_of(small) == output_of(jar)
-    assert "warning" not in result.stderr
-    return read_jar(jar), read_jar(small)
+    jar = build(shape, size, folder)
+    result = press(jar)
+    assert output_of(result.output) == output_of(jar)
+    assert result.warnings == []
+    return read_jar(jar), read_jar(result.output)
 
 
 @pytest.mark.parametrize("shape", SIZES, ids=lambda shape: shape.__name__)
@@ -89,6 +93,5 @@ def instructions(data):
 )
 def test_past_a_limit_it_is_refused(shape, size, message, tmp_path):
     jar = build(shape, size, tmp_path)
-    error = jarpress("optimize", jar, "--main", "Main", "-o", tmp_path / "small.jar", status=1).stderr
-    assert f"{jar}: " in error
-    assert f"{message}, which is the limit" in error
+    with pytest.raises(jarpress.JarpressError, match=f"app.jar: .*{message}, which is the limit"):
+        press(jar)

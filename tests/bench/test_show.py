@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from commandline import jarpress
 
+from jarpress.bench.matrix import Selection
 from jarpress.bench.results import MAX_BYTES, read_results, render_results
 from jarpress.support.errors import JarpressError
 
@@ -25,6 +26,12 @@ def edited(folder, old, new, name="edited.json"):
 
 def test_version_1_opens_whole():
     assert render_results(read_results(SAMPLE)) == SAMPLE.read_bytes()
+
+
+def test_the_published_results_cover_the_matrix_on_five_jdks():
+    runs = read_results(Path(__file__).parents[2] / "benchmarks/reflection.json").runs
+    expected = {str(release): Selection().cases(release) for release in (8, 11, 17, 21, 25)}
+    assert {run.jdk: list(run.timings()) for run in runs} == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

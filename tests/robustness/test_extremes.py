@@ -17,7 +17,7 @@ SIZES = {
     shapes.superclasses: (100, 1000),
     shapes.plain_superclasses: (1100, 5000),
     shapes.superinterfaces: (1100, 5000),
-    shapes.diamonds: (100, 1000),
+    shapes.diamonds: (10, 14),
     shapes.calls: (1100, 15_000),
     shapes.initializers: (1100, 5000),
     shapes.inner_classes: (1100, 5000),
@@ -75,6 +75,12 @@ def test_it_runs_as_before(shape, tmp_path):
 def test_a_method_too_large_to_analyse_stays_as_it_is(shape, size, tmp_path):
     before, after = press_and_compare(shape, size, tmp_path)
     assert instructions(after["Main.class"]) == instructions(before["Main.class"])
+
+
+def test_paths_to_a_supertype_are_not_counted(tmp_path):
+    """A JVM does count them, and so cannot run this."""
+    result = press(build(shapes.diamonds, 100, tmp_path))
+    assert result.after.classes < result.before.classes
 
 
 def instructions(data):

@@ -50,17 +50,17 @@ def crash_failure(error: Exception) -> Failure:
 @contextmanager
 def time_limit() -> Iterator[None]:
     """Turns a fixpoint that never comes into a crash, where the platform has alarms."""
-    if not hasattr(signal, "SIGALRM") or threading.current_thread() is not threading.main_thread():
+    if not hasattr(signal, "SIGPROF") or threading.current_thread() is not threading.main_thread():
         yield
         return
 
     def give_up(*_: object) -> None:
-        raise TimeoutError(f"still running after {_TIME_LIMIT_SECONDS} seconds")
+        raise TimeoutError(f"still running after {_TIME_LIMIT_SECONDS} seconds of CPU time")
 
-    previous = signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(_TIME_LIMIT_SECONDS)
+    previous = signal.signal(signal.SIGPROF, give_up)
+    signal.setitimer(signal.ITIMER_PROF, _TIME_LIMIT_SECONDS)
     try:
         yield
     finally:
-        signal.alarm(0)
-        signal.signal(signal.SIGALRM, previous)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)

@@ -93,7 +93,7 @@ def _run_guided(campaign: Campaign, folder: Path, seed: int, after_each: Callabl
         damaged = campaign.target.damage(data, Random(seed), lambda part: atheris.Mutate(part, len(part) + 64))
         return damaged[:largest]
 
-    # The campaign has its own time limit, which needs the alarm that libFuzzer's would take.
+    # The campaign has its own limit on CPU time, which a busy machine cannot trip.
     flags = [f"-seed={seed}", f"-max_len={_LARGEST_FILE}", "-timeout=0", "-verbosity=0", f"-artifact_prefix={folder}/"]
     atheris.Setup([sys.argv[0], str(corpus), *flags, "-report_slow_units=600"], execute, custom_mutator=mutate)
     atheris.Fuzz()

@@ -142,7 +142,7 @@ def array_dimensions(depth):
 
 def signature(depth):
     cls = _class("C")
-    cls.signature = "Ljava/lang/Object;" + "LC<" * depth + "LC;" + ">;" * depth
+    cls.signature = "<T:Ljava/lang/Object;>Ljava/lang/Object;" + "LC<" * depth + "LC;" + ">;" * depth
     asked = call(op.INVOKEVIRTUAL, "java/lang/Class.getGenericInterfaces()[Ljava/lang/reflect/Type;")
     return [_main([(op.LDC, refs.type_ref("C")), asked, op.ARRAYLENGTH]), cls]
 
@@ -185,7 +185,7 @@ def expression(length):
 
 
 def operand_stack(depth):
-    return [_main([*_UNKNOWN_ZERO * depth, *[op.ISUB] * (depth - 1)])]
+    return [_main([*_UNKNOWN_ZERO * depth, *[op.ISUB] * (depth - 1)], slots=depth + 1)]
 
 
 def appends(length):

@@ -94,8 +94,10 @@ def _run_guided(campaign: Campaign, folder: Path, seed: int, after_each: Callabl
         return damaged[:largest]
 
     # The campaign has its own limit on CPU time, which a busy machine cannot trip.
-    flags = [f"-seed={seed}", f"-max_len={_LARGEST_FILE}", "-timeout=0", "-verbosity=0", f"-artifact_prefix={folder}/"]
-    atheris.Setup([sys.argv[0], str(corpus), *flags, "-report_slow_units=600"], execute, custom_mutator=mutate)
+    flags = [f"-seed={seed}", f"-max_len={_LARGEST_FILE}", "-verbosity=0", f"-artifact_prefix={folder}/"]
+    atheris.Setup(
+        [sys.argv[0], str(corpus), *flags, "-timeout=3600", "-report_slow_units=3600"], execute, custom_mutator=mutate
+    )
     atheris.Fuzz()
 
 

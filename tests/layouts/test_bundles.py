@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 from cases import java
-from jvm import read_jar, write_jar
+from commandline import jarpress
+from jvm import find_test_jdk, read_jar, write_jar
 
 from jarpress import JarpressError
 
@@ -91,3 +92,27 @@ def test_a_war_keeps_what_its_descriptors_name(case):
     pressed = case.optimize(_bundle(case, "WEB-INF", resources=pages))
     assert pressed.new_names["zebra.Filter"] == "zebra.Filter" and pressed.lacks("zebra.Unused")
     assert pressed.entries["index.html"] == b"zebra.Unused" and "WEB-INF/classes/shop/Scanned.class" in pressed.entries
+
+
+@java(
+    {
+        "Main": """
+        public class Main extends ClassLoader {
+            public static class Host { public static String greet() { return "host "; } }
+            public static void main(String[] args) throws Exception {
+                byte[] bytes = Main.class.getResourceAsStream("/made.bin").readAllBytes();
+                var nested = new java.net.URL("jar:file:/app.jar!/BOOT-INF/classes!/");
+                var source = new java.security.CodeSource(nested, (java.security.CodeSigner[]) null);
+                var domain = new java.security.ProtectionDomain(source, null);
+                Class<?> made = new Main().defineClass(null, bytes, 0, bytes.length, domain);
+                System.out.print(made.getDeclaredMethods()[0].invoke(null, (Object) null));
+            }
+        }""",
+        "Made": "public class Made { public static String run(Declared any) { return Main.Host.greet(); } }",
+        "Declared": "public class Declared {}",
+    }
+)
+def test_a_trace_has_what_generated_classes_name_in_their_descriptors(case):
+    jar, trace = case.jar({"made.bin": case.classes["Made.class"]}, without=("Made",)), case.folder / "app.trace"
+    jarpress("trace", "-o", trace, "--", find_test_jdk() / "bin/java", "-jar", jar)
+    assert case.run("-jar", case.optimize(jar, traces=trace).result.output) == "host "

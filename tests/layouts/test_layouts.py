@@ -3,7 +3,8 @@
 import subprocess
 
 from cases import java
-from jvm import compile_classes, write_jar
+from commandline import jarpress
+from jvm import compile_classes, find_test_jdk, write_jar
 
 _HELPERS = """
     class Shared { static String text() { return "shared"; } }
@@ -28,6 +29,9 @@ def test_multi_release_jar(case):
     optimized = case.folder / "optimized.jar"
     assert case.run("-jar", optimized) == "plain shared and newer\n"
     assert case.run("-Djdk.util.jar.enableMultiRelease=false", "-jar", optimized) == "plain shared\n"
+    jar, trace = case.folder / "app.jar", case.folder / "app.trace"
+    jarpress("trace", "-o", trace, "--", find_test_jdk() / "bin/java", "-jar", jar)
+    assert not case.optimize(jar, "-dontoptimize", traces=trace).result.warnings
 
 
 _BASES = """

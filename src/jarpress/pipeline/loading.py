@@ -45,7 +45,7 @@ class Loaded:
     opaque: list[ClassDef] = field(default_factory=list)
     modules: dict[ClassDef, tuple[int, str]] = field(default_factory=dict)
     variants: dict[ClassDef, tuple[int, str]] = field(default_factory=dict)
-    checksums: dict[str, int] = field(default_factory=dict)
+    checksums: dict[str, set[int]] = field(default_factory=dict)
     sizes: dict[ClassDef, int] = field(default_factory=dict)
     containers: dict[str, str] = field(default_factory=dict)
     roots: dict[str, str] = field(default_factory=dict)
@@ -104,7 +104,7 @@ def _read_classes(loaded: Loaded, libraries: Libraries, inputs: Inputs) -> dict[
             cls = classes[place] = read_class(entry.data, f"{entry.source}: {printable(entry.name)}")
             loaded.sizes[cls], loaded.containers[cls.source] = len(entry.data), entry.source
             loaded.roots[cls.source] = place.removesuffix(entry.name)
-            loaded.checksums.setdefault(cls.name, zlib.crc32(entry.data))
+            loaded.checksums.setdefault(cls.name, set()).add(zlib.crc32(entry.data))
         elif entry.name.lower().endswith(".jar"):
             for data, source in _nested_files(entry):
                 loaded.opaque.append(read_class(data, source))

@@ -34,7 +34,7 @@ def check_trace(trace: Trace, loaded: Loaded, diagnostics: Diagnostics) -> None:
             f"({some_of([printable(name.replace('/', '.')) for name in absent])}). What the run reached there by name "
             "is not kept. Record it again, and give --only all the inputs."
         )
-    changed = [printable(name.replace("/", ".")) for name, sums in seen.items() if loaded.checksums[name] not in sums]
+    changed = [printable(name.replace("/", ".")) for name, sums in seen.items() if not loaded.checksums[name] & sums]
     if changed:
         diagnostics.warn(
             f"{trace.source} belongs to an older build: {counted(len(changed), 'class')} changed since "

@@ -124,7 +124,20 @@ final class Origins {
                 link("linked", file.className(index), null, null, onlyToClassPath);
             } else if (tag == ClassBytes.FIELD || tag == ClassBytes.METHOD || tag == ClassBytes.INTERFACE_METHOD) {
                 link("linked", file.owner(index), file.name(index), file.descriptor(index), onlyToClassPath);
+            } else if (tag == ClassBytes.UTF8) {
+                linkTypesIn(file.text(index), onlyToClassPath);
             }
+        }
+    }
+
+    /** A class that stands only in a descriptor is loaded when reflection lists the member. */
+    private static void linkTypesIn(String text, boolean onlyToClassPath) {
+        boolean isDescriptor = text.startsWith("(") || text.startsWith("L") || text.startsWith("[");
+        for (int start = isDescriptor ? text.indexOf('L') : -1, end; start >= 0; start = text.indexOf('L', end)) {
+            if ((end = text.indexOf(';', start)) < 0) {
+                return;
+            }
+            link("linked", text.substring(start + 1, end), null, null, onlyToClassPath);
         }
     }
 

@@ -39,6 +39,7 @@ def optimize(
     output: _Path,
     *,
     main: str | None = None,
+    library: bool = False,
     rules: _Path | Iterable[_Path] = (),
     traces: _Path | Iterable[_Path] = (),
     trust_rules: bool = False,
@@ -67,6 +68,7 @@ def optimize(
     try:
         job = program_job(_paths(inputs), main, _paths(rules), _paths(libraries), _optional(jdk), release, diagnostics)
         mapping_file = add_outputs(job, Path(output), _optional(mapping), line_numbers=line_numbers, rename=rename)
+        job.is_library = library
         job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, _paths(traces), trust_rules)
         set_goal(job, goal, _optional(profile), _optional(profile_mapping))

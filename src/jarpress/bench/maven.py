@@ -13,7 +13,7 @@ NO_DEPENDENCIES = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</art
 
 
 def fetch(coordinates: list[str], cache: Path, *, with_dependencies: bool) -> list[Path]:
-    """The jars of `group:artifact:version` coordinates, in name order."""
+    """The jars of `group:artifact:version[:classifier]` coordinates, in name order."""
     pom = _pom(coordinates, "" if with_dependencies else NO_DEPENDENCIES)
     folder = cache / hashlib.sha256(pom.encode()).hexdigest()[:16]
     if not folder.exists():
@@ -49,5 +49,5 @@ def _pom(coordinates: list[str], extra: str) -> str:
 
 
 def _identity(coordinate: str) -> str:
-    group, artifact, version = coordinate.split(":")
-    return f"<groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>"
+    tags = ("groupId", "artifactId", "version", "classifier")
+    return "".join(f"<{tag}>{part}</{tag}>" for tag, part in zip(tags, coordinate.split(":"), strict=False))

@@ -20,6 +20,7 @@ def optimize(
     inputs: options.Inputs,
     output: Annotated[Path, Option("--output", "-o", metavar="OUT.jar", readable=False, help="The jar to write.")],
     main: options.Main = None,
+    library: options.Library = False,
     rules: options.Rules = None,
     traces: options.Traces = None,
     trust_rules: options.TrustRules = False,
@@ -63,6 +64,7 @@ def optimize(
     with printed_diagnostics() as diagnostics, shown_progress() as progress:
         job = program_job(inputs, main, rules or [], libraries or [], jdk, release, diagnostics)
         mapping = add_outputs(job, output, mapping, line_numbers=not no_line_numbers, rename=not no_rename)
+        job.is_library = library
         job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, traces or [], trust_rules)
         set_goal(job, goal.value, profile, profile_mapping)

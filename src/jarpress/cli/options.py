@@ -32,6 +32,7 @@ Inputs = Annotated[
 Main = Annotated[
     str | None, Option("--main", metavar="CLASS", help="The entry point. Default: the one in the manifest.")
 ]
+Library = Annotated[bool, Option("--library", help="The input is a library: keep its public and protected API.")]
 Rules = Annotated[
     list[Path] | None,
     Option("--rules", metavar="FILE", readable=False, help="Keep rules in ProGuard's language. Repeatable."),

@@ -12,6 +12,7 @@ from jarpress.model.definitions import ClassDef
 from jarpress.model.modules import Module
 from jarpress.pipeline.container_roots import keep_for_container
 from jarpress.pipeline.job import Job
+from jarpress.pipeline.library_api import keep_library_api
 from jarpress.pipeline.loading import Loaded
 from jarpress.shake.analyses.copied import Copied
 from jarpress.shake.analyses.natives import NativeLibraries, is_native_library
@@ -41,7 +42,7 @@ def main_class(job: Job, loaded: Loaded) -> str | None:
 def is_application(job: Job, loaded: Loaded) -> bool:
     """Whether the jar has the JVM's unnamed package to itself."""
     attributes = [name.lower() for manifest in loaded.manifests() for name, _ in manifest.items()]
-    is_guest = any(name in _AGENT_ATTRIBUTES or name == "bundle-symbolicname" for name in attributes)
+    is_guest = job.is_library or any(name in _AGENT_ATTRIBUTES or name == "bundle-symbolicname" for name in attributes)
     has_company = "class-path" in attributes and not job.proguard_style
     return main_class(job, loaded) is not None and not (is_guest or has_company or loaded.modules or loaded.bundles())
 
@@ -54,6 +55,8 @@ def keep_entry_points(enqueuer: Enqueuer, job: Job, loaded: Loaded) -> list[Anal
             source = "--main" if job.main else f"Main-Class in {MANIFEST_NAME}"
             _keep_main(enqueuer, _named_class(loaded, main, source), Cause(f"it is the entry point, from {source}"))
         _keep_named_in_manifests(enqueuer, loaded)
+    if job.is_library:
+        keep_library_api(enqueuer)
     for bundle in loaded.bundles():
         keep_for_container(enqueuer, job, loaded, bundle)
     for descriptor in loaded.modules:

@@ -42,7 +42,7 @@ from jarpress.support.timing import Timing
 CLASS_NAME_IN_TEXT: Final = re.compile(rb"[\w$]+(?:\.[\w$]+)*")
 _SERVICE_FILE: Final = re.compile(rf"(?:META-INF/versions/\d+/)?{SERVICES_FOLDER}([^/]+)")
 _DEBUG_TABLES: Final = ("LocalVariableTable", "LocalVariableTypeTable", "RuntimeVisibleTypeAnnotations")
-_NO_ENTRY_POINT: Final = "Name the entry point with --main or, for a library, its API in keep rules with --rules."
+_NO_ENTRY_POINT: Final = "Name the entry point with --main, keep a library's API with --library, or give --rules."
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Traced:
 def trace(job: Job, loaded: Loaded, timing: Timing, diagnostics: Diagnostics) -> Traced:
     config, program = job.config, loaded.program
     policy = _policy(job)
-    with_debug_tables = config.keep_parameter_names or any(map(policy.is_asked_for, _DEBUG_TABLES))
+    with_debug_tables = policy.keeps_parameter_names or any(map(policy.is_asked_for, _DEBUG_TABLES))
     enqueuer = Enqueuer(program, Roots(), with_debug_tables)
     resources = Resources([to_java(entry.name) for entry in loaded.resources()])
     reflection = Reflection(enqueuer, resources, config.obfuscate, is_application(job, loaded))
@@ -174,7 +174,8 @@ def _policy(job: Job) -> AttributePolicy:
         return is_implied or config.keeps_attribute(attribute)
 
     policy = AttributePolicy(is_asked_for, trusts_rules=job.proguard_style, only_on_kept=config.full_mode)
-    policy.keeps_parameter_names = config.keep_parameter_names
+    policy.keeps_parameter_names = config.keep_parameter_names or job.is_library
+    policy.serves_compilers = job.is_library
     policy.knows_nesting_reads = bool(job.traces)
     return policy
 

@@ -38,6 +38,7 @@ class Job:
     config: Configuration
     proguard_style: bool = False
     main: str | None = None
+    is_library: bool = False
     jdk: Path | None = None
     release: int | None = None
     line_numbers: bool = True

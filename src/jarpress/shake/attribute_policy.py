@@ -44,6 +44,7 @@ class AttributePolicy:
         self.trusts_rules = trusts_rules
         self.only_on_kept = only_on_kept
         self.keeps_parameter_names = False
+        self.serves_compilers = False
         self.knows_nesting_reads = False
         self.read: set[str] = set()
 
@@ -55,6 +56,8 @@ class AttributePolicy:
     def keeps(self, attribute: str, holder: Definition) -> bool:
         kept = not keep.may(holder, keep.DROP_ATTRIBUTES)
         if self.is_asked_for(attribute) and (kept or not self.only_on_kept):
+            return True
+        if kept and self.serves_compilers and (attribute == "Deprecated" or attribute.startswith("RuntimeInvisible")):
             return True
         if attribute not in self.read:
             return kept and not self.trusts_rules and attribute in READ_BY_REFLECTION

@@ -134,13 +134,12 @@ class _Pruner:
 
     def _prune_class_attributes(self, cls: ClassDef, nested: set[str]) -> None:
         policy = self.policy
+        is_compiled_against = policy.serves_compilers and not keep.may(cls, keep.DROP_ATTRIBUTES)
+        names_foreign = is_compiled_against or policy.is_asked_for(attr.INNER_CLASSES)
         cls.inner_classes = [
             row
             for row in cls.inner_classes
-            if (
-                row.inner in nested
-                or (row.inner not in self.program.classes and policy.is_asked_for(attr.INNER_CLASSES))
-            )
+            if (row.inner in nested or (row.inner not in self.program.classes and names_foreign))
             and not self._is_gone(row.outer)
         ]
         if cls.name not in nested:

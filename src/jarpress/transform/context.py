@@ -39,6 +39,7 @@ class Naming:
     renames: bool = True
     package: str | None = None
     flatten: bool = False
+    mark: str = ""  # starts the new name of a class that stays in its package, which another jar may share
     class_words: list[str] = field(default_factory=list)
     member_words: list[str] = field(default_factory=list)
     package_words: list[str] = field(default_factory=list)

@@ -94,7 +94,7 @@ class _Namer:
         outer = self._outer(cls)
         if outer is None or outer.package() != cls.package():
             package = self._package(cls, None)
-            prefix = package + "/" if package else ""
+            prefix = (package + "/" if package else "") + (self.naming.mark if package == cls.package() else "")
         else:
             # Java 8 reads a nested class's simple name from this form.
             prefix = self.names[outer.name] + ("$" if rows[0].outer else "$1")

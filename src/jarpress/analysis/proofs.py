@@ -131,6 +131,8 @@ class Proofs:
                 facts = self._with_non_null(facts, node.args[0])
             if op.is_invoke(node.op):
                 facts = self._after_call(facts, node)
+        if block.last().value is None:
+            facts = -1  # nothing leaves this way, as after a call that always throws
         self._leaving[block.id] = facts
         if op.is_return(block.last().op):
             self._on_return &= facts

@@ -5,6 +5,7 @@ from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.model.definitions import ClassDef, Definition
+from jarpress.shake.kotlin_metadata import describes_file
 
 SIGNATURE: Final = "Signature"
 EXCEPTIONS: Final = "Exceptions"
@@ -55,6 +56,9 @@ class AttributePolicy:
 
     def keeps(self, attribute: str, holder: Definition) -> bool:
         kept = not keep.may(holder, keep.DROP_ATTRIBUTES)
+        is_free = not kept and keep.may(holder, keep.REMOVE)
+        if is_free and attribute == ANNOTATIONS and any(map(describes_file, holder.annotations)):
+            return False  # or every function of the file would have to stay
         if self.is_asked_for(attribute) and (kept or not self.only_on_kept):
             return True
         if kept and self.serves_compilers and (attribute == "Deprecated" or attribute.startswith("RuntimeInvisible")):

@@ -52,7 +52,8 @@ def _following(summary: Summary, block: Block, remaining: dict[Node, int]) -> Bl
     if jump.op < op.IFNULL or jump.args[0].op != PARAMETER:
         return None
     on_null, otherwise = block.successors if jump.op == op.IFNULL else block.successors[::-1]
-    if on_null.last().op != op.ATHROW or on_null.handlers or len(on_null.predecessors) > 1 or on_null is otherwise:
+    throws = on_null.last().op == op.ATHROW or on_null.last().value is None
+    if not throws or on_null.handlers or len(on_null.predecessors) > 1 or on_null is otherwise:
         return None
     summary.throws_if_null |= 1 << jump.args[0].number
     for node in on_null.nodes:

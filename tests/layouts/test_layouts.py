@@ -4,7 +4,7 @@ import subprocess
 
 from cases import java
 from commandline import jarpress
-from jvm import compile_classes, find_test_jdk, write_jar
+from jvm import compile_classes, find_test_jdk, read_jar, write_jar
 
 _HELPERS = """
     class Shared { static String text() { return "shared"; } }
@@ -153,3 +153,12 @@ def test_nested_jar(case):
     pressed = case.press(case.jar({"lib/plugin.jar": nested}, without=("a.class",)))
     assert pressed.entries["lib/plugin.jar"] == nested
     assert pressed.renamed("Main$Internal") and pressed.lacks("Main$Unused")
+
+
+def test_a_dependency_that_is_a_bundle_does_not_make_the_program_one(tmp_path):
+    source = """package app; class Part {}
+        public class Main { public static void main(String[] args) { System.out.println(new Part()); } }"""
+    program = write_jar(tmp_path / "app.jar", compile_classes({"app/Main": source}))
+    dependency = write_jar(tmp_path / "dependency.jar", {"META-INF/MANIFEST.MF": "Bundle-SymbolicName: other\n"})
+    jarpress("optimize", program, dependency, "--main", "app.Main", "-o", tmp_path / "out.jar")
+    assert "a.class" in read_jar(tmp_path / "out.jar")

@@ -42,7 +42,9 @@ def main_class(job: Job, loaded: Loaded) -> str | None:
 def is_application(job: Job, loaded: Loaded) -> bool:
     """Whether the jar has the JVM's unnamed package to itself."""
     attributes = [name.lower() for manifest in loaded.manifests() for name, _ in manifest.items()]
-    is_guest = job.is_library or any(name in _AGENT_ATTRIBUTES or name == "bundle-symbolicname" for name in attributes)
+    # With --main, the manifest is often a dependency's, and most of those call themselves bundles.
+    is_bundle = "bundle-symbolicname" in attributes and job.main is None
+    is_guest = job.is_library or is_bundle or any(name in _AGENT_ATTRIBUTES for name in attributes)
     has_company = "class-path" in attributes and not job.proguard_style
     return main_class(job, loaded) is not None and not (is_guest or has_company or loaded.modules or loaded.bundles())
 

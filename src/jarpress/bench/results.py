@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from jarpress.bench.matrix import MATRIX, Case
 from jarpress.support.errors import JarpressError
+from jarpress.support.text_files import read_limited
 
 SCHEMA_VERSION: Final = 1
 MAX_BYTES: Final = 16 << 20
@@ -97,13 +98,7 @@ def render_results(results: Results) -> bytes:
 
 
 def read_results(path: Path) -> Results:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise JarpressError(f"{path}: cannot be read ({error.strerror}). {_HOW_TO_WRITE}") from None
-    if len(data) > MAX_BYTES:
-        raise JarpressError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for results. {_HOW_TO_WRITE}")
+    data = read_limited(path, MAX_BYTES, what="results", if_unreadable=_HOW_TO_WRITE, if_too_large=_HOW_TO_WRITE)
     try:
         document = json.loads(data)
         version = _typed(document, "schema_version", int)

@@ -8,7 +8,7 @@ from typing import Final
 from jarpress.facts.trace import Fact, Trace
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
-from jarpress.support.text_files import decode_text
+from jarpress.support.text_files import decode_text, read_limited
 
 VERSION: Final = 1
 MAX_BYTES: Final = 512 << 20
@@ -53,13 +53,7 @@ _NEEDS_ESCAPE: Final = re.compile(r"[^!-\[\]-~]")
 
 
 def read_trace(path: Path) -> Trace:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise JarpressError(f"{path}: cannot be read ({error.strerror}). {_HOW_TO_RECORD}") from None
-    if len(data) > MAX_BYTES:
-        raise JarpressError(f"{path} is larger than {MAX_BYTES >> 20} MiB, the limit for a trace. Trace fewer runs.")
+    data = read_limited(path, MAX_BYTES, what="a trace", if_unreadable=_HOW_TO_RECORD, if_too_large="Trace fewer runs.")
     lines = decode_text(data, "replace").splitlines()
     header = _HEADER.fullmatch(" ".join(lines[0].split())) if lines else None
     if header is None:

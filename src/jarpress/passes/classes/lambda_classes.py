@@ -75,7 +75,9 @@ class _Expander:
             site, made = node.operand, lambda_of(node.operand)
             if made is None or not isinstance(site, Dynamic) or not self._is_plain(made, site):
                 continue
-            cls = build_lambda_class(self._free_name(method.owner), method.owner, site, made)
+            cls = build_lambda_class(
+                self.program.free_name(f"{method.owner.name}{_MARK}{self.made + 1}"), method.owner, site, made
+            )
             what, why = "give a lambda a class", "start-up would link it"
             if self._may_stand_in(cls, method.owner) and self.context.decisions.allow(method, what, why, node.position):
                 self._add(cls)
@@ -110,18 +112,11 @@ class _Expander:
                 used.append((code.ops[index], operand))
         return self.mobility.obstacle_to(used, host, cls) is None
 
-    def _free_name(self, host: ClassDef) -> str:
-        number = self.made + 1
-        while self.program.find(f"{host.name}{_MARK}{number}") is not None:
-            number += 1
-        return f"{host.name}{_MARK}{number}"
-
     def _add(self, cls: ClassDef) -> None:
         counts = self.context.settings.counts
         assert counts is not None
         self.made += 1
-        self.program.classes[cls.name] = cls
-        self.program.changed()
+        self.program.add(cls)
         counts.startup.add(cls.name)
 
 

@@ -114,3 +114,21 @@ def test_a_file_keeps_its_metadata_only_if_its_class_is_held(press):
     )
     assert "unused" in result.members("PartKt")
     assert not any(b"neverCalled" in data for data in result.classes().values())
+
+
+def test_lambda_classes_that_print_their_type_merge_only_with_their_like(press):
+    kinds = ["Integer", "Integer", "Integer", "String", "Shown", "V"]
+    made = "".join(
+        f"class L{at} extends Lambda implements Step<{kind}> {{ public int run() {{ return n({at}); }} }} stay(new L{at}());"
+        for at, kind in enumerate(kinds)
+    )
+    result = press(
+        "f();",
+        "static <V> void f() {" + made + "} static void stay(Step<?> step) { out(step); out(step.run()); }",
+        """interface Step<A> { int run(); } class Shown {}
+        abstract class Lambda { public String toString() { return getClass().getGenericInterfaces()[0].toString(); } }""",
+        rules="-keepnames class p.Step, p.Shown",
+        rename=True,
+    )
+    assert "p.Step<p.Shown>" in result.output and "p.Step<V>" in result.output
+    assert result.count("Main$1L0", "Main$1L1", "Main$1L2") == 1 and result.has("Main$1L3", "Main$1L4", "Main$1L5")

@@ -25,10 +25,13 @@ ASSUME_USES_KNOWN: Final = 1 << 12
 DROP_ATTRIBUTES: Final = 1 << 13
 # Of a class: every subtype is in the program.
 ASSUME_SUBTYPES_KNOWN: Final = 1 << 14
+# Of a class: its interfaces and their type arguments may change. Without it, it merges only with its like.
+CHANGE_INTERFACES: Final = 1 << 15
 
 MERGE: Final = MERGE_VERTICALLY | MERGE_HORIZONTALLY
 # What a class loses when something depends on its being a class of its own.
 DISSOLVE: Final = MERGE | INLINE_CLASS | UNBOX
+DROP_SIGNATURE: Final = DROP_ATTRIBUTES | CHANGE_INTERFACES
 NAME: Final = RENAME | REPACKAGE
 OPTIMIZE: Final = CHANGE_SIGNATURE | INLINE | DISSOLVE | PROPAGATE_VALUE | ASSUME_USES_KNOWN
 # What a definition loses when code that we cannot see uses it by name.

@@ -55,7 +55,7 @@ class AttributePolicy:
         return self._answers[attribute]
 
     def keeps(self, attribute: str, holder: Definition) -> bool:
-        kept = not keep.may(holder, keep.DROP_ATTRIBUTES)
+        kept = not keep.may(holder, keep.DROP_SIGNATURE if attribute == SIGNATURE else keep.DROP_ATTRIBUTES)
         is_free = not kept and keep.may(holder, keep.REMOVE)
         if is_free and attribute == ANNOTATIONS and any(map(describes_file, holder.annotations)):
             return False  # or every function of the file would have to stay

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from typing import final
+from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.model import access as acc
@@ -14,6 +15,8 @@ from jarpress.shake.invocations import Invocations
 from jarpress.shake.reflective_calls import Finds, ReflectiveCall
 from jarpress.shake.resources import Resources
 from jarpress.shake.roots import Cause
+
+_TYPE_VARIABLE: Final = re.compile(r"^<|[<;\[+*-]T")
 
 
 @final
@@ -107,6 +110,18 @@ class Keeper:
 
     def keep_attributes(self, cause: Cause, cls: ClassDef) -> None:
         keep.forbid(cls, keep.DROP_ATTRIBUTES | keep.DISSOLVE | keep.CHANGE_ACCESS, f"{_agent(cause)} inspects it")
+        self._keep_supertypes(cause, cls)
+
+    def keep_generic_interfaces(self, cause: Cause, cls: ClassDef) -> None:
+        """A Kotlin lambda prints them. A type variable is looked up in the surroundings, so it needs them all."""
+        if cls.enclosing_class is None or _TYPE_VARIABLE.search(cls.signature or ""):
+            self.keep_attributes(cause, cls)
+        else:
+            changes = keep.CHANGE_INTERFACES | keep.MERGE_VERTICALLY | keep.UNBOX
+            keep.forbid(cls, changes, f"{_agent(cause)} asks for its interfaces")
+            self._keep_supertypes(cause, cls)
+
+    def _keep_supertypes(self, cause: Cause, cls: ClassDef) -> None:
         for name in cls.supertype_names():
             parent = self.enqueuer.need_class(name, cause)
             if parent is not None:

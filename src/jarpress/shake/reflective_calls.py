@@ -20,6 +20,7 @@ class Finds(Enum):
     BUNDLE = auto()
     PACKAGE = auto()
     ATTRIBUTES = auto()
+    INTERFACES = auto()
     MEMBER_CLASSES = auto()
     BEAN = auto()
 
@@ -42,7 +43,7 @@ _CLASS: Final = "java/lang/Class."
 _LOOKUP: Final = "java/lang/invoke/MethodHandles$Lookup."
 _ATOMIC: Final = "java/util/concurrent/atomic/Atomic"
 _FIELD_FINDERS: Final = "Getter Setter StaticGetter StaticSetter VarHandle StaticVarHandle"
-_ATTRIBUTE_READERS: Final = "GenericSuperclass GenericInterfaces TypeParameters EnclosingClass DeclaringClass Modifiers"
+_ATTRIBUTE_READERS: Final = "GenericSuperclass TypeParameters EnclosingClass DeclaringClass Modifiers"
 
 _CALLS: Final = {
     _CLASS + "getField": ReflectiveCall(Finds.FIELD, 0, 1, only_public=True),
@@ -65,6 +66,7 @@ _CALLS: Final = {
     _CLASS + "getClasses": ReflectiveCall(Finds.MEMBER_CLASSES, 0),
     _CLASS + "getDeclaredClasses": ReflectiveCall(Finds.MEMBER_CLASSES, 0),
     _CLASS + "getInterfaces": ReflectiveCall(Finds.ATTRIBUTES, 0),
+    _CLASS + "getGenericInterfaces": ReflectiveCall(Finds.INTERFACES, 0),
     _CLASS + "getSuperclass": ReflectiveCall(Finds.ATTRIBUTES, 0),
     **{f"{_CLASS}get{name}": ReflectiveCall(Finds.ATTRIBUTES, 0) for name in _ATTRIBUTE_READERS.split()},
     **{f"{_LOOKUP}find{name}": ReflectiveCall(Finds.FIELD, 1, 2) for name in _FIELD_FINDERS.split()},

@@ -36,6 +36,7 @@ _SHARED: Final = (
     "isInterface",
     "isEnum",
     "getSuperclass",
+    "getGenericInterfaces",
     "getAnnotation",
     "isAnnotationPresent",
 )

@@ -48,7 +48,7 @@ class ClassUses:
             self.enclosing.add(cls.enclosing_class)
         holders: list[Definition] = [cls, *cls.members()]
         for holder in holders:
-            if holder.signature is not None and not keep.may(holder, keep.DROP_ATTRIBUTES):
+            if holder.signature is not None and not keep.may(holder, keep.DROP_SIGNATURE):
                 self.described.update(classes_in_signature(holder.signature))
             self._scan_annotations(holder.annotations + [each.annotation for each in holder.type_annotations])
         for method in cls.methods:

@@ -120,6 +120,8 @@ class _Planner:
         """What the classes of a group must agree on."""
         program, uses = self.survey.program, self.survey.uses
         parts = [cls.super_name or "", str(cls.version)]
+        if not keep.may(cls, keep.CHANGE_INTERFACES):
+            parts += ["(", cls.signature or "", *cls.interfaces, ")"]
         for name, ancestor in sorted(program.ancestry(cls).types.items()):
             is_seen = name in uses.tested or name in uses.literals or name in uses.made_as_array
             is_active = ancestor.permitted_subclasses is not None or any(each.code for each in ancestor.methods)

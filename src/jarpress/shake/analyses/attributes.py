@@ -141,7 +141,7 @@ class Attributes(Analysis):
             cls = self.program.classes.get(name)
             if cls is not None:
                 self.enqueuer.need(cls, cause)
-                if not keep.may(holder, keep.DROP_ATTRIBUTES):
+                if not keep.may(holder, keep.DROP_SIGNATURE):
                     keep.forbid(cls, keep.DISSOLVE, f"it is in an attribute of {holder.describe()}")
                     if attribute == attr.SIGNATURE:
                         self._keep_type_parameters(cls, holder)

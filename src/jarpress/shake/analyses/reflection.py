@@ -146,7 +146,7 @@ class Reflection(Analysis):
             self._guess_created(holders, finds, count, required_types(self.constants, node, method), method)
         elif holders.is_vague() and finds is Finds.PROXY:
             self._guess_proxied(method)
-        return not holders.is_vague() or finds in (Finds.PACKAGE, Finds.ATTRIBUTES)
+        return not holders.is_vague() or finds in (Finds.PACKAGE, Finds.ATTRIBUTES, Finds.INTERFACES)
 
     def _note_expected_types(self, node: Node, method: MethodDef) -> None:
         for name in expected_types(self.constants, node, method):
@@ -201,6 +201,7 @@ class Reflection(Analysis):
             Finds.PROXY: self.keeper.keep_proxied,
             Finds.PACKAGE: self.keeper.keep_package,
             Finds.ATTRIBUTES: self.keeper.keep_attributes,
+            Finds.INTERFACES: self.keeper.keep_generic_interfaces,
             Finds.MEMBER_CLASSES: self.keeper.keep_member_classes,
             Finds.BEAN: self.keeper.keep_bean,
         }

@@ -113,7 +113,7 @@ class Merger:
             holders: list[Definition] = [cls, *cls.members()]
             for holder in holders:
                 signature = holder.signature
-                if signature is not None and keep.may(holder, keep.DROP_ATTRIBUTES):
+                if signature is not None and keep.may(holder, keep.DROP_SIGNATURE):
                     is_stale = cls.name in changed or any(name in changed for name in classes_in_signature(signature))
                     holder.signature = None if is_stale else signature
 

@@ -6,6 +6,7 @@ from jvm import compile_classes
 
 from jarpress.classfile.reader import read_class
 from jarpress.classfile.writer import write_class
+from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.code import INT_TYPE
 from jarpress.support.errors import JarpressError
@@ -61,6 +62,15 @@ def test_a_member_declared_twice():
     for _ in range(2):
         add_method(cls, MAIN, [op.RETURN])
     with pytest.raises(JarpressError, match="twice"):
+        read_class(write_class(cls), "Main.class")
+
+
+def test_an_interface_with_a_constructor():
+    cls = new_class()
+    cls.access = acc.INTERFACE | acc.ABSTRACT
+    add_method(cls, "<init>()V", [op.RETURN])
+    assert "ClassFormatError" in link_errors([write_class(cls)])[0]
+    with pytest.raises(JarpressError, match="an interface with a constructor"):
         read_class(write_class(cls), "Main.class")
 
 

@@ -49,6 +49,8 @@ def _read(cursor: Cursor, source: str, needs_bodies: bool) -> ClassDef:
         method = MethodDef(cls, pool.utf8(cursor.u2()), pool.utf8(cursor.u2()), access)
         if method.key == "<clinit>()V":
             method.access = access & acc.STRICT | acc.STATIC  # the JVM ignores the other flags
+        if method.is_constructor() and cls.is_interface():
+            raise ValueError("it is an interface with a constructor")
         cls.methods.append(method)
         _read_attributes(cursor, pool, method)
         if needs_bodies and (method.encoded is None) != method.has(acc.ABSTRACT | acc.NATIVE):

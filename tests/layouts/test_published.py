@@ -136,7 +136,7 @@ def test_log4j_plugins_are_combined(tmp_path, is_traced):
     parts = [f"org.apache.logging.log4j:log4j-{name}:2.24.1" for name in ("api", "core", "layout-template-json")]
     body = 'org.apache.logging.log4j.LogManager.getLogger().info("hello {}", 1);'
     inputs = program(tmp_path, body, published(*parts), {"log4j2.xml": configuration})
-    assert printed_by_both(tmp_path, inputs, is_traced) == '{"said":{"message":"hello 1"}}\n'
+    assert printed_by_both(tmp_path, inputs, is_traced) == '{"said":"hello 1"}\n'
 
 
 def test_a_library_and_its_user_are_pressed_into_two_jars_twice(tmp_path):

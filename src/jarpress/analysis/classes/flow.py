@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from jarpress.analysis.dispatch import Targets
 from jarpress.analysis.world import World
 from jarpress.facts import keep
 from jarpress.model import opcodes as op
@@ -18,6 +19,7 @@ from jarpress.model.refs import Dynamic, MethodRef
 from jarpress.ssa.ir import PARAMETER, PHI, Graph, Node
 
 _EVERY_CLASS: Final = -1
+_RESULT: Final = -1
 # They look at an argument, and keep no hold of it.
 _READERS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer", "java/lang/String", "java/io/PrintStream")
 _QUEUES: Final = "java/util/concurrent/"  # an executor gives its tasks back in a collection
@@ -51,6 +53,7 @@ class ObjectFlow:
             if not keep.may(cls, keep.ASSUME_USES_KNOWN):
                 self._objects.classes |= bit
         self._places: dict[Member, list[Place]] = {}
+        self._junctions: dict[tuple[Targets, int], Place] = {}
 
     def _link(self, source: Place, target: Place, passing: int) -> None:
         if passing:
@@ -85,6 +88,20 @@ class ObjectFlow:
                         is_erased = member in self._world.usage.by_handle or not keep.may(member, keep.REMOVE)
                         self._link(places[position], self._objects if is_erased else self._outside(descriptor), -1)
         return places
+
+    def _junction(self, targets: Targets, position: int) -> Place:
+        """One place for a parameter or the result of all targets, or `f(g())` would link each `g` to each `f`."""
+        junction = self._junctions.get((targets, position))
+        if junction is None:
+            junction = self._junctions[targets, position] = Place()
+            for target in targets.methods:
+                if not target.owner.is_library:
+                    place = self._places_of(target)[position]
+                    if position == _RESULT:
+                        self._link(place, junction, _EVERY_CLASS)
+                    else:
+                        self._link(junction, place, _EVERY_CLASS)
+        return junction
 
     def add(self, graph: Graph) -> None:
         method = graph.method
@@ -122,9 +139,7 @@ class ObjectFlow:
         for position, descriptor in enumerate(ref.proto.parameters):
             if descriptor.startswith("L") and self._of_type(descriptor):
                 argument = call.args[position + offset]
-                for target in targets.methods:
-                    if not target.owner.is_library:
-                        self.send(method, argument, self._places_of(target)[position])
+                self.send(method, argument, self._junction(targets, position))
                 if is_outside and (self._counts_readers or not is_reader):
                     is_erased = ref.owner.startswith(_QUEUES)
                     self.send(method, argument, self._objects if is_erased else self._outside(descriptor))
@@ -177,9 +192,7 @@ class ObjectFlow:
             self._link(self._places_of(self._world.field(node))[0], target, passing)
         elif isinstance(ref, MethodRef):
             targets, result = self._world.targets(node, method), ref.proto.result
-            for callee in targets.methods:
-                if not callee.owner.is_library:
-                    self._link(self._places_of(callee)[-1], target, passing)
+            self._link(self._junction(targets, _RESULT), target, passing)
             if not targets.is_complete or any(each.owner.is_library for each in targets.methods):
                 self._link(self._outside(result), target, passing & self._of_type(result))
         elif node.op == op.AALOAD or (
@@ -189,6 +202,7 @@ class ObjectFlow:
 
     def solve(self) -> None:
         pending = [self._objects, self.library, *[place for places in self._places.values() for place in places]]
+        pending += self._junctions.values()
         while pending:
             source = pending.pop()
             for target, passing in source.onward.items() if source.classes else []:

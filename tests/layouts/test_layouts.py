@@ -34,6 +34,20 @@ def test_multi_release_jar(case):
     assert not case.optimize(jar, "-dontoptimize", traces=trace).result.warnings
 
 
+@java("""
+    public class Main {
+        static long inner() { return Frames.count(); }
+        static long outer() { return inner(); }
+        public static void main(String[] args) { System.out.println(outer()); }
+    }
+    class Frames { static long count() { return -1; } }""")
+def test_a_variant_that_walks_the_stack(case):
+    source = "class Frames { static long count() { return StackWalker.getInstance().walk(all -> all.count()); } }"
+    variant = {"META-INF/versions/17/Frames.class": compile_classes({"Frames": source})["Frames.class"]}
+    output = case.optimize(case.jar(variant, "Main-Class: Main\nMulti-Release: true\n")).result.output
+    assert case.run("-jar", output) == "4\n"
+
+
 _BASES = """
     interface Fast { default String how() { return "by default"; } }
     class Base { String kind() { return "base"; } }

@@ -29,7 +29,8 @@ def protect_frames(program: Program, operands: dict[MethodDef, list[Operand]], r
         for target in targets:
             callers.setdefault(target, []).append(method)
         called = [target.ref().text for target in targets if target.owner.is_library]
-        if _reads_stack(called):
+        # A multi-release variant, whose code we do not follow, may run in place of a class that cannot be edited.
+        if _reads_stack(called) or not keep.may(method.owner, keep.EDIT_CODE):
             readers.append(method)
         if any(text.startswith(_FRAME_CLASSES) for text in called):
             frame_testers[method.owner] = None

@@ -33,6 +33,7 @@ LIBRARY = {
             public String describe() { return hook() + limit + opened; }
             public <K extends Comparable<K>> Map.Entry<K, List<Slot>> pair(K key) { return Map.entry(key, List.of(new Slot())); }
             @Deprecated @Quiet @Tag public void close(@Quiet long timeoutMillis, @Tag("why") String reason) throws Jam { throw new Jam(); }
+            public static <X extends Exception, Y extends Exception> void either() throws X, Y {}
             public static String ask(Visitor visitor) { return visitor.twice(); }
             public static Visitor plain() { return new Plain(); }
             public class Slot { public int limit() { return limit; } }
@@ -69,6 +70,7 @@ CLIENT = """import java.io.*; import java.util.*; import lib.*;
             System.out.println(first + shelf.describe() + slot.limit() + shelf.new Slot().limit() + shelf.a() + shelf.b());
             System.out.println(new Shelf.Part() + ask(() -> "v") + ask(plain()) + (new Key() != null));
             try { shelf.close(1, ""); } catch (Jam jam) { System.out.println(jam); }
+            System.out.println(Shelf.class.getMethod("either").getExceptionTypes().length);
             Shape.Box<String> box = new Shape.Box<>(2, "label");
             System.out.println(box + box.label().trim() + Shape.Dot.valueOf("ONE") + Arrays.toString(Shape.class.getPermittedSubclasses()));
             System.out.println(Shelf.class.getPackage().getAnnotation(Tag.class) + " " + Shape.Box.class.getRecordComponents()[0].getAnnotation(Tag.class));

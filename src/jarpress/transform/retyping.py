@@ -22,7 +22,7 @@ def retype_attributes(cls: ClassDef, names: dict[str, str]) -> None:
         component.descriptor = map_descriptor(component.descriptor, names)
     for method in cls.methods:
         if method.exceptions:
-            method.exceptions = _classes(method.exceptions, names)
+            method.exceptions = [names.get(name, name) for name in method.exceptions]  # `throws X, Y` may erase alike
         if method.annotation_default is not None:
             _value(method.annotation_default, names)
         for annotations in method.visible_parameter_annotations + method.invisible_parameter_annotations:

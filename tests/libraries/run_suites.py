@@ -49,7 +49,7 @@ class Suite:
         (self.library,) = self.fetch([description["library"]])
         self.tests = self.fetch([description["tests"]])
         self.needs = self.fetch(description["needs"]) + self.fetch([JUNIT])
-        self.compile("RunTests")
+        self.runner = self.compile("RunTests")
         if driver := description.get("driver"):
             self.classes = [driver]
             self.tests.append(self.compile(driver))
@@ -68,7 +68,6 @@ class Suite:
             command = [self.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-nowarn", "-cp", path, "-d", classes]
             subprocess.run([*command, source], check=True)
             Path(shutil.make_archive(str(classes), "zip", classes)).rename(jar)
-        self.runner = jar if name == "RunTests" else self.runner
         return jar
 
     def press(self, mode):

@@ -32,6 +32,11 @@ def test_entries_keep_their_order_and_carry_no_clock_or_extra_field():
     assert {(info.date_time, info.extra) for info in jar.infolist()} == {((1980, 2, 1, 0, 0, 0), b"")}
 
 
+def test_the_class_of_a_clojure_namespace_is_newer_than_its_source():
+    jar = opened(jar_bytes([("app/core.clj", b""), ("app/core__init.class", b"")]))
+    assert jar.getinfo("app/core__init.class").date_time > jar.getinfo("app/core.clj").date_time
+
+
 def test_an_entry_is_stored_on_request_or_if_that_is_no_larger():
     entries = [("text", b"a" * 500), ("noise", random.Random(1).randbytes(500)), ("asked", b"a" * 500)]
     jar = opened(jar_bytes(entries, stored=lambda name: name == "asked"))

@@ -30,6 +30,8 @@ _UTF8_FLAG: Final = 0x800
 # 1 February 1980: Java treats midnight of 1 January as "before 1980", and some time zones would move it there.
 _DOS_TIME: Final = 0
 _DOS_DATE: Final = 2 << 5 | 1
+# Clojure loads the class of a namespace only if it is newer than the source. A DOS time counts in steps of 2 s.
+_NAMESPACE_CLASS: Final = b"__init.class"
 
 
 def jar_bytes(
@@ -89,7 +91,8 @@ def _headers(name: str, data: bytes, packed_size: int, offset: int) -> tuple[byt
     extra = _ZIP64_OFFSET_FIELD.pack(1, 8, offset) if offset >= _MAX_U4 else b""
     version = _ZIP64_VERSION if extra else _PLAIN_VERSION
     method = ZIP_DEFLATED if packed_size < len(data) else ZIP_STORED
-    shared = (version, _UTF8_FLAG, method, _DOS_TIME, _DOS_DATE, zlib.crc32(data), packed_size, len(data), len(encoded))
+    time = _DOS_TIME + 1 if encoded.endswith(_NAMESPACE_CLASS) else _DOS_TIME
+    shared = (version, _UTF8_FLAG, method, time, _DOS_DATE, zlib.crc32(data), packed_size, len(data), len(encoded))
     local = _LOCAL_HEADER.pack(b"PK\3\4", *shared, 0)
     central = _CENTRAL_HEADER.pack(b"PK\1\2", version, *shared, len(extra), 0, 0, 0, 0, min(offset, _MAX_U4))
     return local + encoded, central + encoded + extra

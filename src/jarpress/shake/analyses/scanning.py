@@ -18,14 +18,23 @@ _LOCATING: Final = ("getResource", "getResources", "getSystemResource", "getSyst
 
 
 def may_list_own_jar(enqueuer: Enqueuer) -> bool:
-    called = [method for method in enqueuer.callers if method.owner.is_library]
-    lists = any(method.name in _LISTING[method.owner.name] for method in called if method.owner.name in _LISTING)
-    return lists and any(method.name in _LOCATING for method in called)
+    return all(_listers_and_locators(enqueuer))
+
+
+def _listers_and_locators(enqueuer: Enqueuer) -> tuple[set[str], set[str]]:
+    """The outermost classes that list an archive, and those that ask where classes or resources are."""
+    listers: set[str] = set()
+    locators: set[str] = set()
+    for method, callers in enqueuer.callers.items():
+        lists = method.owner.name in _LISTING and method.name in _LISTING[method.owner.name]
+        if method.owner.is_library and (lists or method.name in _LOCATING):
+            (listers if lists else locators).update([each.owner.name.partition("$")[0] for each in callers])
+    return listers, locators
 
 
 @final
 class Scanning(Analysis):
-    """Guesses that a string which names a package is where a scan starts."""
+    """Guesses that a string which names a package is where a scan starts, if one class both locates and lists."""
 
     def __init__(self, enqueuer: Enqueuer) -> None:
         super().__init__("package scanning", enqueuer)
@@ -34,7 +43,8 @@ class Scanning(Analysis):
 
     def fixpoint(self) -> None:
         bodies = self.enqueuer.traced_bodies[self._scanned :]
-        if not bodies or not may_list_own_jar(self.enqueuer):
+        listers, locators = _listers_and_locators(self.enqueuer)
+        if listers.isdisjoint(locators):
             return
         self._scanned += len(bodies)
         for method in bodies:

@@ -407,3 +407,11 @@ def test_a_lookup_keeps_its_target_if_a_later_rule_keeps_its_code(reflect):
         rename=True,
     )
     assert "m" in result.members("Late")
+
+
+def test_a_null_receiver_initializes_the_class_if_the_method_was_opened_on_some_path(reflect):
+    result = reflect(
+        'Method m = X.class.getMethod("m"); if (yes()) m.setAccessible(true); try { m.invoke(values()[n(0)]); } catch (NullPointerException e) { out("null"); }',
+        'public static class X { static { out("initialized"); } public void m() {} }',
+    )
+    assert result.output.split() == ["initialized", "null"] and "depends on setAccessible" in refusals(result)[0]

@@ -40,9 +40,9 @@ OPTION: Final = "code/simplification/object"
 
 @final
 class _Assumption:
-    def __init__(self, method: MethodDef, hidden: list[Definition], service: ClassDef | None) -> None:
+    def __init__(self, method: MethodDef, site: Site | None, service: ClassDef | None) -> None:
         self.method = method
-        self.hidden = hidden
+        self.site = site
         self.service = service
 
 
@@ -108,6 +108,7 @@ class DirectCalls(Analysis):
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         self._asks_for_names = self._asks_for_names or (target.owner.name == CLASS and target.name in NAME_GETTERS)
         self.services.calls_other_jars |= not target.owner.name.startswith("java/")
+        self._targets.program_opens_members |= target.name in ("setAccessible", "trySetAccessible")
         if target.name == "setContextClassLoader":
             self.services.doubt = f"{caller.describe()} chooses the context class loader"
         elif target.owner.name == SERVICE_LOADER and target.is_static():
@@ -132,7 +133,7 @@ class DirectCalls(Analysis):
                 self._refuse(method, site.call, "the method would be too long")
             elif self._allow(method, site.call, f"use {site.subject.describe()} directly", "its lookup is constant"):
                 chosen.append(site)
-                self._assumptions += [_Assumption(method, site.hidden, None)] if site.hidden else []
+                self._assumptions.append(_Assumption(method, site, None))
         self._replace(graph, chosen)
         if self._construct_providers(graph) or chosen:
             self._bodies.commit(method)
@@ -158,7 +159,7 @@ class DirectCalls(Analysis):
                 self._refuse(method, call, problem)
             elif service is not None and self._allow(method, call, "construct the providers", "they are all known"):
                 services.construct_directly(call, service)
-                self._assumptions.append(_Assumption(method, [], service))
+                self._assumptions.append(_Assumption(method, None, service))
                 self._loaded_by_name.update(dict.fromkeys(services.providers(service)))
                 changed = True
         return changed
@@ -192,9 +193,11 @@ class DirectCalls(Analysis):
         self._bodies.release()
 
     def _is_broken(self, assumed: _Assumption) -> bool:
-        if assumed.service is not None:
-            return self.services.why_open(assumed.service) is not None
-        return why_hidden(self.program, assumed.hidden) is not None
+        site = assumed.site
+        if site is None:
+            return assumed.service is not None and self.services.why_open(assumed.service) is not None
+        may_be_opened = site.assumes_unopened and self._targets.program_opens_members
+        return may_be_opened or why_hidden(self.program, site.hidden) is not None
 
     def _judge_lookups(self) -> None:
         consulted: list[Definition] = [*self._field_users, *self._helpers.expanded]

@@ -19,7 +19,7 @@ from jarpress.ssa.ir import Graph, Node
 from jarpress.transform.conversions import BOXES
 from jarpress.transform.namespace import is_visible_in
 from jarpress.transform.reflection.queries import FOR_NAME, Queries, called
-from jarpress.transform.reflection.stand_ins import ANY, StandIn, UnfitError, initialized_class
+from jarpress.transform.reflection.stand_ins import ANY, StandIn, UnfitError, initialized_class, is_quiet
 from jarpress.transform.reflection.targets import Target, Targets, plain_target
 
 METHOD: Final = "java/lang/reflect/Method"
@@ -53,6 +53,7 @@ class Site:
         self.stand_in = stand_in
         self.args = args
         self.hidden: list[Definition] = []
+        self.assumes_unopened = False
 
 
 @final
@@ -96,8 +97,17 @@ class Sites:
         is_special = target.holder.is_interface() and isinstance(target.member, MethodDef) and not target.has_receiver
         if is_special and user.version < _FIRST_VERSION_WITH_INTERFACE_CALLS:
             raise UnfitError("the caller's class file is too old")
+        site.assumes_unopened = ref.owner == METHOD and self._depends_on_opening(call, target)
+        if site.assumes_unopened and self._targets.program_opens_members:
+            raise UnfitError("whether a null receiver initializes the class depends on setAccessible")
         site.hidden += [] if is_open or target.member.has(acc.PUBLIC) else [target.member]
         return site
+
+    def _depends_on_opening(self, call: Node, target: Target) -> bool:
+        method, holder = call.args[0], target.holder
+        is_unshared = bool(called(method, CLASS)) and all(user.operand is call.operand for user in method.users)
+        is_initialized = holder is self._method.owner or is_quiet(self._program, holder)
+        return target.has_receiver and not (target.is_opened or is_unshared or is_initialized)
 
     def _target(self, call: Node, ref: MethodRef) -> Target | None:
         targets, method = self._targets, self._method

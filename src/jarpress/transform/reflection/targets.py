@@ -79,6 +79,7 @@ class Targets:
     def __init__(self, queries: Queries, is_modular: bool) -> None:
         self.queries = queries
         self.program = queries.program
+        self.program_opens_members = False  # as far as the shake has come
         self._is_modular = is_modular
 
     def used_by(self, call: Node, position: int, method: MethodDef) -> Target | None:

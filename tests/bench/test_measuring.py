@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -101,7 +102,9 @@ def test_an_interrupted_run_resumes(tmp_path):
     saved = tmp_path / "my résults.json"
     arguments = [*FEW, "--mechanism", "reflection", "--mechanism", "invokeExact", "--json", saved]
     command = [*JARPRESS, *arguments]
-    with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, encoding="utf-8") as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    options = {"env": environment(), "stderr": subprocess.PIPE, "encoding": "utf-8", "preexec_fn": heed}
+    with subprocess.Popen(command, **options) as process:
         next(line for line in process.stderr if "2 of 2" in line)
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+import zlib
 from pathlib import Path
 
 from jarpress import optimize
@@ -34,7 +35,8 @@ def build(jdk: Jdk, jmh: list[Path], folder: Path) -> dict[str, Path]:
     subprocess.run(command, check=True)
     rules, trace = folder / "rules.pro", folder / "hot.trace"
     rules.write_text(RULES)
-    trace.write_text(HOT_TRACE)
+    checksum = zlib.crc32((jars["original"] / "subject/Calls.class").read_bytes())
+    trace.write_text(f"{HOT_TRACE}loaded subject.Calls {checksum:08x}\n")
     optimize(jars["original"], jars["pressed"], rules=rules, jdk=jdk.home)
     optimize(jars["original"], jars["with counts"], rules=rules, jdk=jdk.home, traces=trace, goal="speed")
     return jars

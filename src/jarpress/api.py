@@ -56,6 +56,7 @@ def optimize(
     log: _Path | None = None,
     report: _Path | None = None,
     check: str | None = None,
+    zopfli: bool = False,
 ) -> Result:
     """Does what `jarpress optimize` does, and prints nothing.
 
@@ -68,7 +69,7 @@ def optimize(
     try:
         job = program_job(_paths(inputs), main, _paths(rules), _paths(libraries), _optional(jdk), release, diagnostics)
         mapping_file = add_outputs(job, Path(output), _optional(mapping), line_numbers=line_numbers, rename=rename)
-        job.is_library = library
+        job.is_library, job.zopfli = library, zopfli
         job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, _paths(traces), trust_rules)
         set_goal(job, goal, _optional(profile), _optional(profile_mapping))

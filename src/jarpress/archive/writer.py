@@ -8,6 +8,7 @@ from typing import Final
 from zipfile import ZIP_DEFLATED, ZIP_STORED
 
 import deflate
+import zopfli.zlib  # type: ignore[import-untyped]
 
 from jarpress.support.errors import InternalError, JarpressError
 from jarpress.support.text import printable
@@ -39,6 +40,7 @@ def jar_bytes(
     stored: Callable[[str], bool] | None = None,
     launcher: bytes = b"",
     level: int = BEST_LEVEL,
+    with_zopfli: bool = False,
 ) -> bytes:
     """A jar of `entries` in the given order, after `launcher`. A name that ends in a slash is a directory.
 
@@ -50,7 +52,10 @@ def jar_bytes(
         name, data = entry
         if not data or (stored is not None and stored(name)):
             return data
-        return min(data, bytes(deflate.deflate_compress(data, level)), key=len)
+        forms = [data, bytes(deflate.deflate_compress(data, level))]
+        if with_zopfli:
+            forms.append(zopfli.zlib.compress(data)[2:-4])  # without zlib's header and checksum
+        return min(forms, key=len)
 
     with ThreadPoolExecutor(2) as pool:
         payloads = list(pool.map(pack, entries))

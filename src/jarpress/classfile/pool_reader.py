@@ -59,6 +59,10 @@ class PoolReader:
             index += 1
         cursor.at = at
 
+    def starts(self) -> dict[int, int]:
+        """By index, where the tag of each entry is."""
+        return {index: offset - 1 for index, offset in enumerate(self._offsets) if offset}
+
     def _u2(self, at: int) -> int:
         return self.data[at] << 8 | self.data[at + 1]
 

@@ -13,6 +13,7 @@ from jarpress.cli.failures import exit_on_failure
 from jarpress.cli.optimize import optimize
 from jarpress.cli.profdiff import profdiff
 from jarpress.cli.retrace import retrace
+from jarpress.cli.size import size
 from jarpress.cli.trace import rules, trace
 from jarpress.cli.why import why
 
@@ -35,7 +36,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in (optimize, trace, rules, retrace, why):
+for command in (optimize, trace, rules, retrace, why, size):
     # Inside Typer, which would take an EOFError for the user's abort.
     app.command(context_settings={"allow_interspersed_args": command is not trace})(exit_on_failure()(command))
 app.add_typer(profdiff, name="profdiff")

@@ -32,6 +32,7 @@ def optimize(
     ] = None,
     no_line_numbers: options.NoLineNumbers = False,
     no_rename: options.NoRename = False,
+    zopfli: Annotated[bool, Option("--zopfli", help="Compress harder, for a release. It is far slower.")] = False,
     shrink_unused_proto_fields: options.ShrinkProtoFields = False,
     release: options.Release = None,
     goal: options.GoalOption = options.Goal.SIZE,
@@ -64,7 +65,7 @@ def optimize(
     with printed_diagnostics() as diagnostics, shown_progress() as progress:
         job = program_job(inputs, main, rules or [], libraries or [], jdk, release, diagnostics)
         mapping = add_outputs(job, output, mapping, line_numbers=not no_line_numbers, rename=not no_rename)
-        job.is_library = library
+        job.is_library, job.zopfli = library, zopfli
         job.config.shrink_unused_proto_fields |= shrink_unused_proto_fields
         set_traces(job, traces or [], trust_rules)
         set_goal(job, goal.value, profile, profile_mapping)

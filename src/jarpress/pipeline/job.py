@@ -42,6 +42,7 @@ class Job:
     jdk: Path | None = None
     release: int | None = None
     line_numbers: bool = True
+    zopfli: bool = False
     other_inputs: list[Path] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
     trusts_rules: bool = False

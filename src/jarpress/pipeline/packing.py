@@ -73,7 +73,7 @@ def pack(
                 files |= {output.path / name: data for name, data in taken if not name.endswith("/")}
             else:
                 taken.sort(key=lambda entry: entry[0] != MANIFEST_NAME and entry[0] not in early)
-                files[output.path] = jar_bytes(taken, is_stored, inputs.launcher)
+                files[output.path] = jar_bytes(taken, is_stored, inputs.launcher, with_zopfli=job.zopfli)
     return files
 
 

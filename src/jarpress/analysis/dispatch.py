@@ -56,7 +56,7 @@ class Dispatch:
         if found is None:
             found = self._initializers[cls] = []
             for ancestor in [cls] if cls.is_interface() else list(self.program.ancestry(cls).types.values()):
-                initializer = None if ancestor.is_library else ancestor.method("<clinit>()V")
+                initializer = None if ancestor.is_library else ancestor.initializer()
                 if initializer is not None and (ancestor is cls or is_initialized_with_subtypes(ancestor)):
                     found.append(initializer)
         return found

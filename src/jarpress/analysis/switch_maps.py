@@ -1,5 +1,7 @@
 """Reads the arrays that javac makes for switches on enums, before any pass has changed their initializers."""
 
+from typing import Final
+
 from jarpress.facts import keep
 from jarpress.facts.knowledge import Knowledge, SwitchMap
 from jarpress.model import access as acc
@@ -10,13 +12,13 @@ from jarpress.model.refs import FieldRef, MethodRef
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve_field
 
-_CREATION = [op.INVOKESTATIC, op.ARRAYLENGTH, op.NEWARRAY, op.PUTSTATIC]
-_ENTRY = [op.GETSTATIC, op.GETSTATIC, op.INVOKEVIRTUAL, op.ICONST, op.IASTORE]
+_CREATION: Final = [op.INVOKESTATIC, op.ARRAYLENGTH, op.NEWARRAY, op.PUTSTATIC]
+_ENTRY: Final = [op.GETSTATIC, op.GETSTATIC, op.INVOKEVIRTUAL, op.ICONST, op.IASTORE]
 
 
 def find_switch_maps(program: Program, knowledge: Knowledge) -> None:
     for cls in program.classes.values():
-        initializer = cls.method("<clinit>()V")
+        initializer = cls.initializer()
         is_holder = bool(cls.fields) and all(field.name.startswith("$SwitchMap$") for field in cls.fields)
         if (
             is_holder

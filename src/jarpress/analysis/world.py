@@ -156,7 +156,7 @@ class World:
 
 
 def _is_plain_jdk_class(cls: ClassDef) -> bool:
-    return cls.name.startswith("java/") and cls.method("<clinit>()V") is None
+    return cls.name.startswith("java/") and cls.initializer() is None
 
 
 def initial_value(field: FieldDef) -> Value:

@@ -7,20 +7,19 @@ from jarpress.facts import values
 from jarpress.facts.summary import UNKNOWN, Summary
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import MethodDef
-from jarpress.model.descriptors import name_of
+from jarpress.model.descriptors import BOXES, STRING_BUILDERS, STRING_DESCRIPTOR, name_of
 
-_BOXES: Final = ["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"]
-_BUILDERS: Final = ["StringBuilder", "StringBuffer"]
+_BOXES: Final = [box.removeprefix("java/lang/") for box in BOXES.values()]
 _COLLECTIONS: Final = (
     "ArrayList LinkedList ArrayDeque Vector Stack HashMap LinkedHashMap TreeMap IdentityHashMap WeakHashMap Hashtable "
     "HashSet LinkedHashSet TreeSet BitSet AbstractCollection AbstractList AbstractSequentialList AbstractSet "
     "AbstractMap AbstractQueue concurrent/ConcurrentHashMap concurrent/CopyOnWriteArrayList"
 )
 _ATOMICS: Final = ["AtomicBoolean", "AtomicInteger", "AtomicLong", "AtomicReference"]
-_TEXT: Final = "Ljava/lang/String;"
 
 _PLAIN_CONSTRUCTORS: Final = {
-    *[f"java/lang/{name}" for name in ["Object", "Number", "Record", "Enum", "ThreadLocal", *_BUILDERS, *_BOXES]],
+    *[f"java/lang/{name}" for name in ["Object", "Number", "Record", "Enum", "ThreadLocal", *_BOXES]],
+    *STRING_BUILDERS,
     *[f"java/util/{name}" for name in _COLLECTIONS.split()],
     *[f"java/util/concurrent/atomic/{name}" for name in _ATOMICS],
 }
@@ -76,9 +75,9 @@ _ONLY_THROW: Final = {
 }
 # Overloads that check their arguments, unlike their namesakes above.
 _CHECKING: Final = {
-    f"java/lang/Character.toString(I){_TEXT}",
+    f"java/lang/Character.toString(I){STRING_DESCRIPTOR}",
     "java/lang/String.indexOf(III)I",
-    f"java/lang/String.indexOf({_TEXT}II)I",
+    f"java/lang/String.indexOf({STRING_DESCRIPTOR}II)I",
 }
 _NEVER_NULL: Final = {
     *_named("lang/String", "format toLowerCase toUpperCase getBytes join intern"),
@@ -99,14 +98,16 @@ def is_caller_sensitive(method: MethodDef) -> bool:
 def library_summary(method: MethodDef) -> Summary:
     owner, parameters = method.owner.name, method.proto.parameters
     name = f"{owner}.{method.name}"
-    is_simple = all(len(parameter) == 1 or parameter == _TEXT for parameter in parameters)
-    is_builder = owner.removeprefix("java/lang/") in _BUILDERS
+    is_simple = all(len(parameter) == 1 or parameter == STRING_DESCRIPTOR for parameter in parameters)
+    is_builder = owner in STRING_BUILDERS
     if method.is_constructor():
         takes_values = is_simple and not is_builder and ("java/util/" not in owner or "/atomic/" in owner)
-        is_plain = owner in _PLAIN_CONSTRUCTORS and (not parameters or (takes_values and parameters != [_TEXT]))
+        is_plain = owner in _PLAIN_CONSTRUCTORS and (
+            not parameters or (takes_values and parameters != [STRING_DESCRIPTOR])
+        )
         if owner == "java/lang/Enum":
             return _enum_constructor(method)
-        if is_plain or (is_builder and parameters == [_TEXT]):
+        if is_plain or (is_builder and parameters == [STRING_DESCRIPTOR]):
             return _summary(method, fx.WRITES_RECEIVER, needs_non_null=is_builder)
         if owner in _PLAIN_CONSTRUCTORS and is_simple:
             return _summary(method, fx.WRITES_RECEIVER | fx.THROWS)
@@ -118,7 +119,7 @@ def library_summary(method: MethodDef) -> Summary:
         return _summary(method, fx.READS | fx.ALLOCATES, never_null=True)
     elif name == "java/lang/String.equals":
         return _summary(method, fx.NONE)
-    elif name == "java/util/Objects.requireNonNull" and (len(parameters) == 1 or parameters[1] == _TEXT):
+    elif name == "java/util/Objects.requireNonNull" and (len(parameters) == 1 or parameters[1] == STRING_DESCRIPTOR):
         return _require_non_null(method)
     elif name + method.descriptor in _CHECKING:
         return _summary(method, fx.ALLOCATES | fx.THROWS, never_null=True)
@@ -132,7 +133,7 @@ def library_summary(method: MethodDef) -> Summary:
 
 
 def _is_boxing(method: MethodDef) -> bool:
-    return method.owner.name.removeprefix("java/lang/") in _BOXES and method.proto.kinds[0] != op.REFERENCE
+    return method.owner.name in BOXES.values() and method.proto.kinds[0] != op.REFERENCE
 
 
 def _summary(method: MethodDef, effects: int, needs_non_null: bool = False, never_null: bool = False) -> Summary:

@@ -11,7 +11,6 @@ COLD: Final = 0
 WARM: Final = 1
 HOT: Final = 2
 SCORCHING: Final = 3
-LEVEL_NAMES: Final = ["cold", "warm", "hot", "scorching"]
 
 _HOT_SHARE: Final = 0.01
 _SCORCHING_SHARE: Final = 0.125

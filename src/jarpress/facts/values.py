@@ -19,7 +19,7 @@ IS_NULL: Final = 2
 
 @final
 class Value:
-    """Immutable. An int lies from `low` to `high`; for an array they bound its length.
+    """Only `Knowledge.rename_types` changes one. An int lies from `low` to `high`, as does an array's length.
 
     A reference that is not null is an instance of `type_name`, and of no subclass if `exact`. `constant` is a long,
     float, double, string or class. `singleton` is a static final field that holds this very object, and which no other

@@ -37,6 +37,10 @@ class Definition(Attributed):
     def has(self, flags: int) -> bool:
         return self.access & flags != 0
 
+    def home(self) -> ClassDef:
+        """The class that it is, or that declares it."""
+        raise NotImplementedError
+
     def describe(self) -> str:
         """The original name as a person writes it."""
         raise NotImplementedError
@@ -51,6 +55,9 @@ class Member(Definition):
         self.owner = owner
         self.descriptor = descriptor
         self.origin = Origin(owner.original_name, name, descriptor)
+
+    def home(self) -> ClassDef:
+        return self.owner
 
     def is_static(self) -> bool:
         return self.access & acc.STATIC != 0
@@ -193,8 +200,14 @@ class ClassDef(Definition):
     def method(self, key: str) -> MethodDef | None:
         return self._methods_by_key.get(key)
 
+    def initializer(self) -> MethodDef | None:
+        return self._methods_by_key.get("<clinit>()V")
+
     def members(self) -> list[Member]:
         return [*self.fields, *self.methods]
+
+    def home(self) -> ClassDef:
+        return self
 
     def is_interface(self) -> bool:
         return self.access & acc.INTERFACE != 0

@@ -16,6 +16,10 @@ ENUM: Final = "java/lang/Enum"
 RECORD: Final = "java/lang/Record"
 SERIALIZABLE: Final = "java/io/Serializable"
 CLONEABLE: Final = "java/lang/Cloneable"
+STRING_BUILDERS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer")
+
+OBJECT_DESCRIPTOR: Final = "Ljava/lang/Object;"
+STRING_DESCRIPTOR: Final = "Ljava/lang/String;"
 
 PRIMITIVE_NAMES: Final = {
     "Z": "boolean",
@@ -27,6 +31,16 @@ PRIMITIVE_NAMES: Final = {
     "F": "float",
     "D": "double",
     "V": "void",
+}
+BOXES: Final = {
+    "Z": "java/lang/Boolean",
+    "B": "java/lang/Byte",
+    "C": "java/lang/Character",
+    "S": "java/lang/Short",
+    "I": "java/lang/Integer",
+    "J": "java/lang/Long",
+    "F": "java/lang/Float",
+    "D": "java/lang/Double",
 }
 _PRIMITIVE_DESCRIPTORS: Final = {name: letter for letter, name in PRIMITIVE_NAMES.items()}
 

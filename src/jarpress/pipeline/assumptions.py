@@ -13,6 +13,7 @@ from jarpress.pipeline.first_shake import Traced
 from jarpress.program.hierarchy import Program
 from jarpress.rules.config import AssumptionKind, Configuration
 from jarpress.rules.specs import AssumedValue
+from jarpress.shake.analyses.keep_rules import reason_of
 
 
 def note_assumptions(config: Configuration, traced: Traced, knowledge: Knowledge) -> None:
@@ -26,7 +27,7 @@ def note_assumptions(config: Configuration, traced: Traced, knowledge: Knowledge
             matched |= match.matched_by
         for member, spec in matched.items():
             # An assumption holds for the member, and would be lost with it.
-            keep.forbid(member, keep.INLINE | keep.CHANGE_SIGNATURE, f"of the rule at {rule.location}: {rule.text}")
+            keep.forbid(member, keep.INLINE | keep.CHANGE_SIGNATURE, reason_of(rule))
             if rule.kind is AssumptionKind.MAY_HAVE_SIDE_EFFECTS:
                 knowledge.assumed_effectful.add(member)
             elif rule.kind is AssumptionKind.NO_SIDE_EFFECTS and member.name != "<init>":
@@ -43,14 +44,10 @@ def _value(program: Program, assumed: AssumedValue, kind: int) -> Value | None:
         constants = [each.constant for each in (cls.fields if cls else []) if each.name == assumed.static_field[1]]
         value = values.constant_value(constants[0]) if constants and constants[0] is not None else None
         return value if value is not None and value.kind == kind else None
+    if kind == op.REFERENCE and assumed.is_null:
+        return values.NULL
     if kind == op.REFERENCE:
-        return (
-            values.NULL
-            if assumed.is_null
-            else values.reference(OBJECT, values.NOT_NULL)
-            if assumed.is_not_null
-            else None
-        )
+        return values.reference(OBJECT, values.NOT_NULL) if assumed.is_not_null else None
     low, high = assumed.bounds or (0, -1)
     if kind == op.INT:
         return values.int_range(low, high) if low <= high else None

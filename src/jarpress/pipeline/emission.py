@@ -7,7 +7,7 @@ from jarpress.classfile.writer import write_class
 from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.support.errors import InternalError
 from jarpress.transform.context import Context
-from jarpress.verify.bodies import lay_out
+from jarpress.verify.bodies import UNVERIFIABLE, lay_out
 from jarpress.verify.checker import check_code
 from jarpress.verify.frames import UndecidableError
 from jarpress.verify.linking import declaration_problem, link_problem
@@ -43,7 +43,7 @@ def emit_classes(context: Context, undefinable: set[ClassDef]) -> dict[ClassDef,
 
 def _body_problem(context: Context, method: MethodDef, written: MethodDef) -> str | None:
     frozen = context.frozen.get(method)
-    if written.encoded is None or (frozen is not None and frozen.startswith("it does not verify")):
+    if written.encoded is None or (frozen is not None and frozen.startswith(UNVERIFIABLE)):
         return None
     code = written.encoded.decode(False, True)
     if method.owner.version >= FIRST_VERSION_WITH_FRAMES and code.layout is not None:

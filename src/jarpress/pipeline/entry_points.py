@@ -39,8 +39,8 @@ def main_class(job: Job, loaded: Loaded) -> str | None:
     return next((name.strip() for name in named if name), None)
 
 
-def is_application(job: Job, loaded: Loaded) -> bool:
-    """Whether the jar has the JVM's unnamed package to itself."""
+def runs_alone(job: Job, loaded: Loaded) -> bool:
+    """Whether it is an application with its class loader to itself, so that no other jar calls it or adds to it."""
     attributes = [name.lower() for manifest in loaded.manifests() for name, _ in manifest.items()]
     # With --main, the manifest is often a dependency's, and most of those call themselves bundles.
     is_bundle = "bundle-symbolicname" in attributes and job.main is None

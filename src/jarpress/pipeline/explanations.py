@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from jarpress.model.definitions import ClassDef
 from jarpress.pipeline import reports
-from jarpress.pipeline.first_shake import Traced, trace
+from jarpress.pipeline.first_shake import Traced, first_shake
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.lambda_names import in_terms_of
 from jarpress.pipeline.loading import load
@@ -28,7 +28,7 @@ def traced_afresh(job: Job, diagnostics: Diagnostics, without_rule: int | None =
         if without_rule is not None:
             del job.config.keep_rules[without_rule]
         job = in_terms_of(loaded.program, job)
-        yield job, trace(job, loaded, Timing(), diagnostics)
+        yield job, first_shake(job, loaded, Timing(), diagnostics)
 
 
 def keeping(job: Job, name: str, diagnostics: Diagnostics) -> str:

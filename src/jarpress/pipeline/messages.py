@@ -1,13 +1,14 @@
-"""What the first trace could not see, in a few lines."""
+"""What the first shake could not see, in a few lines."""
 
 from typing import Final
 
 from jarpress.model import access as acc
-from jarpress.model.definitions import ClassDef, Definition, Member, MethodDef
+from jarpress.model.definitions import MethodDef
 from jarpress.model.descriptors import package_of
 from jarpress.pipeline.first_shake import Cost, Traced
 from jarpress.pipeline.job import Job
 from jarpress.rules.config import Configuration
+from jarpress.shake.proto.protobuf import Protobuf
 from jarpress.shake.reflective_calls import Finds
 from jarpress.support.diagnostics import Diagnostics, counted, some_of
 from jarpress.support.text import printable
@@ -32,6 +33,7 @@ _COVERING_RULES: Final = {
 
 def report_gaps(traced: Traced, job: Job, diagnostics: Diagnostics) -> None:
     config = job.config
+    _report_unshrunk_messages(traced.protobufs, job, diagnostics)
     _report_missing_classes(traced, config, diagnostics)
     _report_unresolved_reflection(traced, job, diagnostics)
     _report_emptied_methods(traced, diagnostics)
@@ -52,17 +54,11 @@ def _is_unexplained(traced: Traced, method: MethodDef, reason: str) -> bool:
     return "missing" not in reason and traced.enqueuer.program.is_complete(method.owner.name)
 
 
-def _holder(definition: Definition) -> ClassDef:
-    cls = definition.owner if isinstance(definition, Member) else definition
-    assert isinstance(cls, ClassDef)
-    return cls
-
-
 def _report_missing_classes(traced: Traced, config: Configuration, diagnostics: Diagnostics) -> None:
     packages: dict[str, list[str]] = {}
     missing = traced.enqueuer.missing
     for name, user in sorted(missing.items()):
-        if not (config.dont_warn.accepts(name) or config.dont_warn.accepts(_holder(user).name)):
+        if not (config.dont_warn.accepts(name) or config.dont_warn.accepts(user.home().name)):
             packages.setdefault(package_of(name), []).append(name)
     if not packages:
         return
@@ -124,4 +120,20 @@ def _report_emptied_methods(traced: Traced, diagnostics: Diagnostics) -> None:
         diagnostics.note(
             f"{counted(len(emptied), 'method')} that the trace only listed lost the body, as nothing calls into it: "
             f"{some_of([printable(method.describe()) for method in emptied], 2)}."
+        )
+
+
+def _report_unshrunk_messages(protobufs: list[Protobuf], job: Job, diagnostics: Diagnostics) -> None:
+    kinds = {
+        "of the full runtime": [cls for each in protobufs for cls in each.full_runtime.messages],
+        "in a shape that jarpress does not know": [cls for each in protobufs for cls in each.fields.unrecognized],
+    }
+    parts = []
+    for kind, classes in kinds.items():
+        names = sorted(printable(cls.describe()) for cls in classes if not job.config.dont_note.accepts(cls.name))
+        parts += [f"{counted(len(names), 'message')} {kind} ({some_of(names, 2)})"] if names else []
+    if parts:
+        diagnostics.note(
+            f"Protobuf finds members by name in {' and '.join(parts)}, so those members stay as they are. "
+            "Only what protoc writes for --java_out=lite:FOLDER is shrunk by its schema."
         )

@@ -5,7 +5,7 @@ import hashlib
 from pathlib import Path
 
 from jarpress.mapping.reader import read_mapping
-from jarpress.pipeline.entry_points import is_application
+from jarpress.pipeline.entry_points import runs_alone
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.loading import Loaded
 from jarpress.rules.dictionaries import read_dictionary
@@ -27,7 +27,7 @@ def naming_for(job: Job, loaded: Loaded, absent_classes: list[str]) -> Naming:
     else:
         # The module path refuses a jar with classes in the unnamed package.
         is_module = any(manifest.get("Automatic-Module-Name") for manifest in loaded.manifests())
-        naming.package = "" if is_application(job, loaded) and not is_module else _own_package(loaded)
+        naming.package = "" if runs_alone(job, loaded) and not is_module else _own_package(loaded)
     naming.mark = _own_package(loaded) if job.is_library else ""
     naming.class_words = _words(config.class_dictionary)
     naming.member_words = _words(config.member_dictionary)

@@ -14,9 +14,9 @@ from jarpress.facts.counts import Counts
 from jarpress.model.definitions import ClassDef
 from jarpress.model.descriptors import package_of
 from jarpress.pipeline.entry_points import main_attribute
-from jarpress.pipeline.first_shake import CLASS_NAME_IN_TEXT
 from jarpress.pipeline.job import Job
 from jarpress.pipeline.loading import Loaded
+from jarpress.pipeline.resource_contents import CLASS_NAME_IN_TEXT
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import from_java, to_java
 

@@ -16,8 +16,8 @@ from jarpress.pipeline import reports, table
 from jarpress.pipeline.assumptions import note_assumptions
 from jarpress.pipeline.decision_log import render_log
 from jarpress.pipeline.emission import emit_classes
-from jarpress.pipeline.entry_points import is_application
-from jarpress.pipeline.first_shake import Traced, trace
+from jarpress.pipeline.entry_points import runs_alone
+from jarpress.pipeline.first_shake import Traced, first_shake
 from jarpress.pipeline.job import Job, Outcome, Pressed
 from jarpress.pipeline.lambda_names import in_terms_of, lambdas_of
 from jarpress.pipeline.libraries import Libraries
@@ -84,13 +84,13 @@ class Press:
         if job.profile is not None:
             check_profile(job.profile, program)
         with self.stage("Shrinking"):
-            traced = trace(job, loaded, self.timing, self.diagnostics)
+            traced = first_shake(job, loaded, self.timing, self.diagnostics)
             if traced.caution is not None:
                 demand_trace(loaded)
             for cls in loaded.opaque:
                 traced.enqueuer.missing.pop(cls.name, None)
             self._report_on(traced)
-            self._is_scanned = may_list_own_jar(traced.enqueuer) or not is_application(job, loaded)
+            self._is_scanned = may_list_own_jar(traced.enqueuer) or not runs_alone(job, loaded)
             loaded.drop_variants(dead_variants(traced.enqueuer, list(loaded.variants)))
             to_discard = [(rule, reports.matched_by(traced, rule)) for rule in config.check_discard]
             live = [cls for cls in program.classes.values() if cls in traced.enqueuer.live]

@@ -19,6 +19,7 @@ TYPE_ANNOTATIONS: Final = "RuntimeVisibleTypeAnnotations"
 ANNOTATION_DEFAULT: Final = "AnnotationDefault"
 
 _ANNOTATION_ATTRIBUTES: Final = [ANNOTATIONS, PARAMETER_ANNOTATIONS, TYPE_ANNOTATIONS, ANNOTATION_DEFAULT]
+_DEBUG_TABLES: Final = ("LocalVariableTable", "LocalVariableTypeTable", TYPE_ANNOTATIONS)
 READ_BY_REFLECTION: Final = [
     *_ANNOTATION_ATTRIBUTES,
     SIGNATURE,
@@ -53,6 +54,9 @@ class AttributePolicy:
         if attribute not in self._answers:
             self._answers[attribute] = self._asked_for(attribute)
         return self._answers[attribute]
+
+    def needs_debug_tables(self) -> bool:
+        return self.keeps_parameter_names or any(self.is_asked_for(name) for name in _DEBUG_TABLES)
 
     def keeps(self, attribute: str, holder: Definition) -> bool:
         kept = not keep.may(holder, keep.DROP_SIGNATURE if attribute == SIGNATURE else keep.DROP_ATTRIBUTES)

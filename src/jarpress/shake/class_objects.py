@@ -74,7 +74,6 @@ class ClassObjects:
         self._hidden: list[ClassDef] = []
         self._literal_users: list[MethodDef] = []
         self._named: set[ClassDef] = set()
-        self._scanned = 0
 
     def class_live(self, cls: ClassDef) -> None:
         self._hidden.append(cls)
@@ -85,8 +84,8 @@ class ClassObjects:
         if name == "java/lang/invoke/MethodHandles.lookup":
             self._named.add(caller.owner)
 
-    def update(self) -> None:
-        self._scan_new_bodies()
+    def update(self, new_bodies: list[MethodDef]) -> None:
+        self._scan(new_bodies)
         hidden, self._hidden = self._hidden, []
         for cls in hidden:
             if self._is_obtainable(cls):
@@ -104,10 +103,9 @@ class ClassObjects:
         # A class that shows in the signature or attributes of something kept has lost the right to be merged.
         return cls in self._enqueuer.class_literals or not keep.may(cls, keep.MERGE)
 
-    def _scan_new_bodies(self) -> None:
+    def _scan(self, bodies: list[MethodDef]) -> None:
         classes = self._enqueuer.program.classes
-        for method in self._enqueuer.traced_bodies[self._scanned :]:
-            self._scanned += 1
+        for method in bodies:
             code = method.code
             assert code is not None
             for index, operand in enumerate(code.operands):

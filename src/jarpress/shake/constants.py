@@ -13,18 +13,18 @@ from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.concatenations import recipe_of
 from jarpress.model.definitions import FieldDef, MethodDef
-from jarpress.model.descriptors import OBJECT, name_of
+from jarpress.model.descriptors import OBJECT, STRING_BUILDERS, name_of
 from jarpress.model.refs import Dynamic, FieldRef, MethodRef, StringConstant, TypeRef
 from jarpress.program.resolution import resolve_field, resolve_method
 from jarpress.shake.enqueuer import Enqueuer
 from jarpress.ssa.ir import PARAMETER, PHI, Graph, Node
 from jarpress.ssa.lift import lift
+from jarpress.verify.bodies import UNVERIFIABLE
 
 _MAX_STEPS: Final = 2000
 _MAX_DEPTH: Final = 40
 _MAX_OBJECTS: Final = 100
 _MAX_TEXTS: Final = 256
-_BUILDERS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer")
 NAME_GETTERS: Final = ("getName", "getSimpleName", "getCanonicalName", "getTypeName")
 
 
@@ -71,7 +71,7 @@ class Constants:
     def graph(self, method: MethodDef) -> Graph | None:
         if method not in self._graphs:
             frozen = self._enqueuer.frozen.get(method, "")
-            if method.code is None or op.JSR in method.code.ops or frozen.startswith("it does not verify"):
+            if method.code is None or op.JSR in method.code.ops or frozen.startswith(UNVERIFIABLE):
                 return None
             self._graphs[method] = lift(method, method.code, True)
         return self._graphs[method]
@@ -217,7 +217,7 @@ class Constants:
                 found.classes[class_named(text)] = None
         elif ref.owner == "java/lang/Class" and ref.name in NAME_GETTERS:
             self._name_of_class(self._evaluate(node.args[0], method), ref.name, found)
-        elif ref.owner in _BUILDERS and ref.name == "toString":
+        elif ref.owner in STRING_BUILDERS and ref.name == "toString":
             _concatenate(self._appended(node.args[0], method), found)
         elif ref.owner == "java/lang/String" and ref.name == "concat":
             _concatenate([self._evaluate(arg, method) for arg in node.args], found)

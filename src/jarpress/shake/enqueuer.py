@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Final, final
 
 from jarpress.facts import keep
@@ -47,6 +46,13 @@ class Analysis:
         self.name = name
         self.enqueuer = enqueuer
         self.program = enqueuer.program
+        self._bodies_seen = 0
+
+    def new_bodies(self) -> list[MethodDef]:
+        """Those that were traced since it last asked. A body that was replaced comes again."""
+        bodies = self.enqueuer.traced_bodies[self._bodies_seen :]
+        self._bodies_seen += len(bodies)
+        return bodies
 
     def class_live(self, cls: ClassDef) -> None:
         """A class of the program is needed."""
@@ -65,7 +71,7 @@ class Analysis:
 
 
 class Editor(Analysis):
-    """A plug-in that may change a body just before it is first traced. Later changes need `trace_again`."""
+    """A plug-in that may change a body each time just before it is traced. Any other change needs `trace_again`."""
 
     def wants(self, method: MethodDef) -> bool:
         return False
@@ -90,7 +96,6 @@ class Enqueuer:
         self.callers: dict[MethodDef, list[MethodDef]] = {}
         self.missing: dict[str, Definition] = {}  # each class that was not found, and its first user
         self.frozen: dict[MethodDef, str] = {}
-        self.prepare_body: Callable[[MethodDef], None] | None = None  # may replace a body before it is traced
         self.editors: list[Editor] = []
         self.field_names: dict[StringConstant, FieldDef] = {}  # strings that stand in for the final name of a field
         self._offered: set[MethodDef] = set()
@@ -130,8 +135,7 @@ class Enqueuer:
                     self._trace_declaration(definition)
             bodies, self._pending_bodies = self._pending_bodies, []
             for method in bodies:
-                if method not in self._offered:
-                    self._edit(method, timing)
+                self._edit(method, timing)
                 self._trace_body(method)
 
     def _edit(self, method: MethodDef, timing: Timing) -> None:
@@ -150,6 +154,9 @@ class Enqueuer:
         """No analysis hears of its calls into libraries, since one of them knows what its reflection finds."""
         self._withheld[method] = []
 
+    def withholds_calls(self, method: MethodDef) -> bool:
+        return method in self._withheld
+
     def report_calls(self, method: MethodDef) -> None:
         """Takes `withhold_calls` back."""
         for target in self._withheld.pop(method):
@@ -157,7 +164,7 @@ class Enqueuer:
 
     def keep(self, definition: Definition, cause: Cause, changes: int = keep.USED_BY_NAME) -> None:
         """Makes a definition a root that is used by name."""
-        if definition.forbidden != -1:
+        if not definition.home().is_library:
             pin(self.program, definition, changes | keep.DROP_ATTRIBUTES, _reason(cause))
             self.roots.live.setdefault(definition, cause)
             self.use(definition, cause)
@@ -193,8 +200,7 @@ class Enqueuer:
     def use(self, definition: Definition, cause: Cause) -> None:
         """Uses a definition in every way that code outside the program could."""
         self.need(definition, cause)
-        owner = definition.owner if isinstance(definition, Member) else definition
-        assert isinstance(owner, ClassDef)
+        owner = definition.home()
         if not isinstance(definition, Member) or definition.is_static():
             self.initialize(owner, cause)
         if isinstance(definition, MethodDef):
@@ -239,7 +245,7 @@ class Enqueuer:
         self._initialized.add(cls)
         self.need(cls, cause)
         for ancestor in [cls] if cls.is_interface() else list(self.program.ancestry(cls).types.values()):
-            initializer = None if ancestor.is_library else ancestor.method("<clinit>()V")
+            initializer = None if ancestor.is_library else ancestor.initializer()
             if initializer is None:
                 continue
             if ancestor is not cls and ancestor.is_interface():
@@ -279,7 +285,7 @@ class Enqueuer:
         for ancestor in ancestry.types.values():
             for method in [] if ancestor.is_library else ancestor.methods:
                 if method.is_virtual() and (ancestry.missing or any(method.key in keys for keys in libraries)):
-                    pin_callback(method)
+                    _pin_callback(method)
                     self._dispatch(cls, method, cause)
 
     def _overridable_keys(self, library_class: ClassDef) -> set[str]:
@@ -367,10 +373,7 @@ class Enqueuer:
         return method.code
 
     def _trace_body(self, method: MethodDef) -> None:
-        self.load(method)
-        if self.prepare_body is not None and method not in self._withheld:
-            self.prepare_body(method)
-        code = method.code
+        code = self.body_of(method)
         if code is None:
             return
         self.traced_bodies.append(method)
@@ -458,14 +461,14 @@ class Enqueuer:
 
 def initialization_witness(interface: ClassDef) -> MethodDef | None:
     """The method by which an interface with an initializer is initialized along with its implementers."""
-    if interface.is_interface() and interface.method("<clinit>()V") is not None:
+    if interface.is_interface() and interface.initializer() is not None:
         for method in interface.methods:
             if not method.has(acc.ABSTRACT | acc.STATIC):
                 return method
     return None
 
 
-def pin_callback(method: MethodDef) -> None:
+def _pin_callback(method: MethodDef) -> None:
     changes = keep.RENAME | keep.CHANGE_SIGNATURE | keep.ASSUME_USES_KNOWN
     keep.forbid(method, changes, "it overrides a library method")
 

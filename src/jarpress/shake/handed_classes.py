@@ -26,7 +26,7 @@ _MAX_VALUES: Final = 50
 def handed_classes(enqueuer: Enqueuer, constants: Constants, inspectors: list[MethodDef]) -> list[ClassDef]:
     """Walks up the calls for as long as a parameter can carry any object or type."""
     program = enqueuer.program
-    takers = dict.fromkeys(inspectors)
+    inspecting, takers = set(inspectors), dict.fromkeys(inspectors)
     callers: dict[MethodDef, None] = {}
     pending = list(takers)
     while pending:
@@ -44,7 +44,7 @@ def handed_classes(enqueuer: Enqueuer, constants: Constants, inspectors: list[Me
         graph = constants.graph(caller)
         for node in [] if graph is None else graph.nodes():
             callee = resolve_method(program, node.operand) if isinstance(node.operand, MethodRef) else None
-            if callee is not None and (callee in takers or (caller in inspectors and callee.name == "getClass")):
+            if callee is not None and (callee in takers or (caller in inspecting and callee.name == "getClass")):
                 types = callee.proto.parameters or [f"L{OBJECT};"] * int(callee.owner.is_library)
                 for descriptor, argument in zip(types[::-1], node.args[::-1], strict=False):
                     if _is_carrier(program, descriptor):

@@ -61,7 +61,7 @@ class _Pruner:
         witness = initialization_witness(cls)
         for method in cls.methods:
             if method not in self.running and not method.has(acc.ABSTRACT):
-                _drop_body(method, method is witness)
+                _drop_body(method, needs_body=method is witness)
             self._prune_method_attributes(method)
         for holder in [cls, *cls.members()]:
             self._prune_shared_attributes(holder, holder)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from jarpress.model import opcodes as op
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import MethodDef
 from jarpress.model.descriptors import OBJECT
 from jarpress.model.refs import Dynamic, MethodRef, TypeRef
@@ -58,7 +59,7 @@ def _copies(constants: Constants, value: Node, user: Node) -> list[Node] | None:
     if user.op == op.AASTORE:
         return [user.args[0]] if user.args[0].op == op.ANEWARRAY else None
     if isinstance(operand, Dynamic):
-        return [] if operand.bootstrap.member.owner == "java/lang/invoke/StringConcatFactory" else None
+        return [] if operand.bootstrap.member.owner == CONCATENATION else None
     callee = resolve_method(constants.program, operand) if isinstance(operand, MethodRef) else None
     if callee is None:
         return None

@@ -61,12 +61,12 @@ def copy_handlers(source: Block, block: Block) -> None:
             return
         if catch_type not in block.catch_types:
             if handler not in block.handlers:
-                add_predecessor_like(handler, block, source)
+                _add_predecessor_like(handler, block, source)
             block.handlers.append(handler)
             block.catch_types.append(catch_type)
 
 
-def add_predecessor_like(target: Block, added: Block, model: Block) -> None:
+def _add_predecessor_like(target: Block, added: Block, model: Block) -> None:
     if target.phis:
         position = target.predecessors.index(model)
         for phi in target.phis:

@@ -3,21 +3,11 @@
 from typing import Final
 
 from jarpress.model import opcodes as op
-from jarpress.model.descriptors import java_type, kind_of, name_of
+from jarpress.model.descriptors import BOXES, java_type, kind_of, name_of
 from jarpress.model.refs import method_ref, type_ref
 from jarpress.program.hierarchy import Program
 from jarpress.transform.synthesis import Synthesis
 
-BOXES: Final = {
-    "Z": "java/lang/Boolean",
-    "B": "java/lang/Byte",
-    "C": "java/lang/Character",
-    "S": "java/lang/Short",
-    "I": "java/lang/Integer",
-    "J": "java/lang/Long",
-    "F": "java/lang/Float",
-    "D": "java/lang/Double",
-}
 _WIDENS_FROM: Final = {"S": "BS", "I": "BSCI", "J": "BSCIJ", "F": "BSCIJF", "D": "BSCIJFD"}
 _WIDENINGS: Final = {"01": op.I2L, "02": op.I2F, "03": op.I2D, "12": op.L2F, "13": op.L2D, "23": op.F2D}  # by kinds
 

@@ -1,18 +1,14 @@
 """Builds the class that LambdaMetafactory would make for a call site."""
 
-from typing import Final
-
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model import refs
 from jarpress.model.definitions import ClassDef
-from jarpress.model.descriptors import OBJECT, descriptor_of, name_of
+from jarpress.model.descriptors import BOXES, OBJECT, OBJECT_DESCRIPTOR, descriptor_of, name_of
 from jarpress.model.lambdas import Lambda
 from jarpress.model.refs import Dynamic, MethodRef, method_ref, type_ref
-from jarpress.transform.conversions import BOXES, emit_box, emit_unbox
+from jarpress.transform.conversions import emit_box, emit_unbox
 from jarpress.transform.synthesis import Synthesis, add_field, synthetic_class
-
-_ANY: Final = descriptor_of(OBJECT)
 
 
 def is_convertible(made: Lambda, site: Dynamic) -> bool:
@@ -22,7 +18,7 @@ def is_convertible(made: Lambda, site: Dynamic) -> bool:
     if made.protos[0].result != "V":
         pairs.append((_result(made), made.instantiated.result))
     for source, target in pairs:
-        is_boxing = source in BOXES and target in (_ANY, descriptor_of(BOXES[source]))
+        is_boxing = source in BOXES and target in (OBJECT_DESCRIPTOR, descriptor_of(BOXES[source]))
         is_unboxing = target in BOXES and source == descriptor_of(BOXES[target])
         if not (source == target or min(len(source), len(target)) > 1 or is_boxing or is_unboxing):
             return False
@@ -74,7 +70,7 @@ def _convert(body: Synthesis, source: str, target: str) -> None:
         emit_box(body, source)
     elif target in BOXES:
         emit_unbox(body, target)
-    elif target != _ANY:
+    elif target != OBJECT_DESCRIPTOR:
         body.emit(op.CHECKCAST, 0, type_ref(name_of(target)))
 
 

@@ -31,10 +31,10 @@ def classes_free_to_move(context: Context) -> dict[ClassDef, None]:
             if other.package() == cls.package():
                 groups.union(number, numbers.get(other, 0))
     for family in Families(program).all():
-        for method in family.methods:
-            for relative in [] if method.has(acc.VISIBILITY) else family.methods:
-                if relative.owner.package() == method.owner.package():
-                    groups.union(numbers.get(method.owner, 0), numbers.get(relative.owner, 0))
+        hiding = {each.owner.package(): each.owner for each in family.methods if not each.has(acc.VISIBILITY)}
+        for method in family.methods if hiding else []:
+            neighbour = hiding.get(method.owner.package(), method.owner)
+            groups.union(numbers.get(method.owner, 0), numbers.get(neighbour, 0))
     return {cls: None for cls, number in numbers.items() if groups.find(number) != 0}
 
 

@@ -110,7 +110,7 @@ class _Applier:
     def _redeclare(self) -> None:
         program, rewrite = self.program, self.rewrite
         for method in rewrite.made_static:
-            make_static(method)
+            _make_static(method)
         members = [member for cls in program.classes.values() for member in cls.members()]
         classes = [cls for cls in program.classes.values() if cls not in rewrite.merged]
         for cls in classes:
@@ -236,7 +236,7 @@ class _Applier:
         return not target.is_virtual() and lookup_method(self.program, cls, target.key) is not target
 
 
-def make_static(method: MethodDef) -> None:
+def _make_static(method: MethodDef) -> None:
     """The receiver becomes the first parameter, so the body stays as it is. The owner needs `reindex`."""
     method.access = method.access & ~(acc.FINAL | acc.BRIDGE) | acc.STATIC
     method.redeclare(method.name, f"(L{method.owner.name};{method.descriptor[1:]}")

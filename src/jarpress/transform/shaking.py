@@ -1,4 +1,4 @@
-"""Shakes the program again. Reflection and rules were settled by the first trace, and live on in the roots."""
+"""Shakes the program again. Reflection and rules were settled by the first shake, and live on in the roots."""
 
 from jarpress.shake.analyses.attributes import Attributes
 from jarpress.shake.analyses.enums import Enums

@@ -34,7 +34,7 @@ def inline_call(world: World, graph: Graph, call: Node, body: Graph) -> None:
 def _stand_in(world: World, call: Node, body: Graph) -> Node | None:
     """The body's first instruction, if it can fail only as the call itself would have."""
     callee, summary = body.method, world.summary(body.method)
-    first = first_thrower(body)
+    first = _first_thrower(body)
     if first is None:
         return None
     if callee.is_static():
@@ -44,7 +44,7 @@ def _stand_in(world: World, call: Node, body: Graph) -> Node | None:
     return first if call.non_null & 1 == 0 and summary.checks_receiver_first and is_access else None
 
 
-def first_thrower(body: Graph) -> Node | None:
+def _first_thrower(body: Graph) -> Node | None:
     block = body.blocks[0]
     while not block.handlers and len(block.predecessors) <= 1:
         for node in block.nodes:

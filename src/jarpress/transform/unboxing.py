@@ -12,7 +12,7 @@ from jarpress.facts.values import Value
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, FieldDef, Member, MethodDef
-from jarpress.model.descriptors import class_in_name
+from jarpress.model.descriptors import STRING_DESCRIPTOR, class_in_name
 from jarpress.model.refs import (
     Dynamic,
     FieldRef,
@@ -31,19 +31,15 @@ from jarpress.ssa.signatures import result_kind
 from jarpress.transform.context import Context
 from jarpress.transform.synthesis import Synthesis
 
-_TEXT: Final = "Ljava/lang/String;"
 _INT_ARRAY: Final = op.ARRAY_ELEMENTS.index("I")
 
 
-def unboxed(descriptor: str, enums: list[str], replacement: str = "I") -> str:
-    for name in enums:
-        parts = descriptor.split(f"L{name};")
-        descriptor = parts[0]
-        for part in parts[1:]:
-            # The text may also be the end of a longer class name.
-            is_whole = "L" not in descriptor.rpartition(";")[2]
-            descriptor += (replacement if is_whole else f"L{name};") + part
-    return descriptor
+def unboxed(descriptor: str, enums: set[str], replacement: str = "I") -> str:
+    parts = descriptor.split(";")
+    for index in range(len(parts) - 1):
+        before, _, name = parts[index].partition("L")
+        parts[index] = before + replacement if name in enums else parts[index] + ";"
+    return "".join(parts)
 
 
 @final
@@ -55,7 +51,7 @@ class Unboxer:
     ) -> None:
         self._context = context
         self._constants = {cls.name: constants for cls, constants in enums.items()}
-        self._names = list(self._constants)
+        self._names = set(self._constants)
         self._declarations = declarations
         self.helpers: dict[str, MethodDef] = {}
 
@@ -100,8 +96,8 @@ class Unboxer:
         for position, arg in enumerate(node.args):
             if arg in types:
                 node.set_arg(position, self._as_text(graph, node, arg, types[arg]))
-                parameters[position] = _TEXT
-        descriptor = unboxed(f"({''.join(parameters)}){site.proto.result}", self._names, _TEXT)
+                parameters[position] = STRING_DESCRIPTOR
+        descriptor = unboxed(f"({''.join(parameters)}){site.proto.result}", self._names, STRING_DESCRIPTOR)
         node.operand = dynamic(site.name, descriptor, site.bootstrap, site.arguments)
 
     def _edit_member(self, graph: Graph, node: Node, ref: MemberRef, enum: str | None, types: dict[Node, str]) -> None:
@@ -115,7 +111,7 @@ class Unboxer:
             self._edit_library_call(graph, node, ref, enum)
         elif ref.text in enum_uses.AS_TEXT and node.args[1] in types:
             node.set_arg(1, self._as_text(graph, node, node.args[1], types[node.args[1]]))
-            node.operand = method_ref(ref.owner, ref.name, f"({_TEXT})L{ref.owner};")
+            node.operand = method_ref(ref.owner, ref.name, f"({STRING_DESCRIPTOR})L{ref.owner};")
         elif ref.owner.startswith("[") and class_in_name(ref.owner) in self._constants:
             node.operand = method_ref(unboxed(ref.owner, self._names), ref.name, ref.descriptor)
         elif member in self._declarations:

@@ -19,6 +19,7 @@ from jarpress.verify.normalize import inline_subroutines, remove_unreachable, wi
 # Frames and SSA take a few hundred bytes for each step that `_analysis_steps` counts.
 _MOST_ANALYSIS_STEPS: Final = 1_000_000
 TOO_LARGE: Final = "it is too large to analyse"
+UNVERIFIABLE: Final = "it does not verify"  # the verifier's words follow
 
 
 def load_body(program: Program, method: MethodDef, with_debug_tables: bool) -> str | None:
@@ -55,7 +56,7 @@ def _checked(program: Program, method: MethodDef, declared: Code) -> tuple[Code,
     try:
         check_code(program, method, declared if layout is declared.layout else code, layout)
     except VerifyError as error:
-        return declared, f"it does not verify: {error}"
+        return declared, f"{UNVERIFIABLE}: {error}"
     return code, problem
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from jarpress.classfile.format import FIRST_VERSION_WITH_INTERFACE_CODE
 from jarpress.model import code as types
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code, Layout, SlotType
@@ -14,8 +15,6 @@ from jarpress.program.hierarchy import Program
 from jarpress.verify import lattice
 from jarpress.verify.machine import Machine, VerifyError, spread
 
-# From here on, invokestatic and invokespecial may name an interface's method.
-_INTERFACE_CODE_VERSION: Final = 52
 _MAX_DIMENSIONS: Final = 255
 
 
@@ -67,7 +66,7 @@ class _Checker(Machine):
         cls = self.method.owner
         if ref.on_interface:
             fits = opcode == op.INVOKEINTERFACE or (
-                opcode != op.INVOKEVIRTUAL and cls.version >= _INTERFACE_CODE_VERSION
+                opcode != op.INVOKEVIRTUAL and cls.version >= FIRST_VERSION_WITH_INTERFACE_CODE
             )
         else:
             fits = opcode != op.INVOKEINTERFACE

@@ -1,5 +1,6 @@
 """Whether the JVM can link what a class names (JVMS 5.4.3, 5.4.4)."""
 
+from jarpress.classfile.format import FIRST_VERSION_WITH_STRICT_FINALS
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code
@@ -11,9 +12,6 @@ from jarpress.program.accessibility import can_access_class, can_access_member, 
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve
 from jarpress.verify.call_sites import fits_its_bootstrap
-
-# From here on, a final field is written only by the initializers of its class.
-STRICT_FINAL_VERSION = 53
 
 
 def link_problem(program: Program, method: MethodDef, code: Code) -> str | None:
@@ -79,7 +77,9 @@ def _member_problem(program: Program, method: MethodDef, opcode: int, ref: Membe
             return f"{ref.owner} is {'' if on_interface else 'not '}an interface"
     elif member.has(acc.FINAL) and opcode in (op.PUTFIELD, op.PUTSTATIC):
         initializer = "<clinit>" if member.is_static() else "<init>"
-        if member.owner is not user or (user.version >= STRICT_FINAL_VERSION and method.name != initializer):
+        if member.owner is not user or (
+            user.version >= FIRST_VERSION_WITH_STRICT_FINALS and method.name != initializer
+        ):
             return f"{ref.text} is final"
     return None
 

@@ -26,7 +26,7 @@ class EnumConstants:
 
 
 def read_constants(world: World, enum: ClassDef) -> EnumConstants | None:
-    initializer, base = enum.method("<clinit>()V"), world.program.find(ENUM)
+    initializer, base = enum.initializer(), world.program.find(ENUM)
     if initializer is None or initializer.code is None or base is None:
         return None
     graph = lift(initializer, initializer.code)
@@ -47,7 +47,7 @@ def _makes(node: Node, enum: ClassDef) -> bool:
 
 
 def _read(world: World, enum: ClassDef, call: Node, constants: EnumConstants) -> bool:
-    initializer = enum.method("<clinit>()V")
+    initializer = enum.initializer()
     assert initializer is not None
     summary = world.call_summary(call, initializer)
     if summary.effects & ~fx.WRITES_RECEIVER or summary.leaks_receiver:

@@ -13,7 +13,7 @@ from jarpress.facts import keep
 from jarpress.model import opcodes as op
 from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import ClassDef, Member, MethodDef
-from jarpress.model.descriptors import OBJECT, name_of
+from jarpress.model.descriptors import OBJECT, STRING_BUILDERS, name_of
 from jarpress.model.lambdas import lambda_of
 from jarpress.model.refs import Dynamic, MethodRef
 from jarpress.ssa.ir import PARAMETER, PHI, Graph, Node
@@ -21,7 +21,7 @@ from jarpress.ssa.ir import PARAMETER, PHI, Graph, Node
 _EVERY_CLASS: Final = -1
 _RESULT: Final = -1
 # They look at an argument, and keep no hold of it.
-_READERS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer", "java/lang/String", "java/io/PrintStream")
+_READERS: Final = (*STRING_BUILDERS, "java/lang/String", "java/io/PrintStream")
 _QUEUES: Final = "java/util/concurrent/"  # an executor gives its tasks back in a collection
 
 

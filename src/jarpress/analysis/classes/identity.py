@@ -13,7 +13,7 @@ from jarpress.facts import keep
 from jarpress.model import opcodes as op
 from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import ClassDef, MethodDef
-from jarpress.model.descriptors import CLASS, OBJECT
+from jarpress.model.descriptors import CLASS, OBJECT, STRING_BUILDERS
 from jarpress.model.lambdas import lambda_of
 from jarpress.model.refs import Dynamic, MethodRef
 from jarpress.ssa.ir import PHI, Graph, Node
@@ -45,7 +45,7 @@ _COMPARING: Final = {
     *["equals", "hashCode", "compareTo", "contains", "containsKey"],
     *["get", "getOrDefault", "put", "putIfAbsent", "computeIfAbsent", "compute", "merge", "add", "remove"],
 }
-_TEXT_SINKS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer", "java/io/PrintStream")
+_TEXT_SINKS: Final = (*STRING_BUILDERS, "java/io/PrintStream")
 
 
 @final

@@ -12,7 +12,6 @@ from jarpress.model.descriptors import OBJECT
 from jarpress.model.refs import FieldRef, MethodRef
 from jarpress.program.resolution import resolve_field
 
-INITIALIZER: Final = "<clinit>()V"
 _CHEAP_BYTES: Final = 400
 
 

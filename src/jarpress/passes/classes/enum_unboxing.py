@@ -45,9 +45,10 @@ def unbox_enums(context: Context) -> None:
             problems[cls.name] = "its static initializer can be noticed"
         else:
             enums[cls] = constants
+    by_name = {cls.name: cls for cls in enums}
     for method in _users(context, enums):
-        uses = _uses(context, method, enums)
-        problems = uses | problems
+        for name, use in _uses_as_objects(context, method, by_name).items():
+            problems.setdefault(name, use)
     declarations = _plan_declarations(survey, enums, problems)
     for cls in candidates:
         if cls.name in problems:
@@ -103,10 +104,10 @@ def _users(context: Context, enums: dict[ClassDef, EnumConstants]) -> list[Metho
     return found
 
 
-def _uses(context: Context, method: MethodDef, enums: dict[ClassDef, EnumConstants]) -> dict[str, str]:
+def _uses_as_objects(context: Context, method: MethodDef, enums: dict[str, ClassDef]) -> dict[str, str]:
     assert method.code is not None
     graph = lift(method, method.code)
-    problems = EnumUses(context.program, {cls.name: cls for cls in enums}, graph).problems
+    problems = EnumUses(context.program, enums, graph).problems
     graph.release()
     return problems
 
@@ -126,7 +127,7 @@ def _plan_declarations(
         involved = [cls for cls in descriptor_classes(program, member) if cls in enums] + [member.owner] * is_on_enum
         if not involved or member in declarations or _is_dropped(member, enums):
             continue
-        descriptor = unboxed(member.descriptor, [cls.name for cls in involved])
+        descriptor = unboxed(member.descriptor, {cls.name for cls in involved})
         descriptor = "(I" + descriptor[1:] if is_on_enum else descriptor
         family: list[Member] = [member]
         if isinstance(member, MethodDef):
@@ -155,10 +156,11 @@ def _plan_declarations(
 
 def _unbox(context: Context, enums: dict[ClassDef, EnumConstants], declarations: dict[Member, tuple[str, str]]) -> None:
     program = context.program
+    by_name = {cls.name: cls for cls in enums}
     unboxer = Unboxer(context, enums, declarations)
     graphs = [lift(method, method.code) for method in _users(context, enums) if method.code is not None]
     for graph in graphs:
-        unboxer.edit(graph, EnumUses(program, {cls.name: cls for cls in enums}, graph))
+        unboxer.edit(graph, EnumUses(program, by_name, graph))
     for cls in enums:
         _make_plain(context, cls, enums)
     for member, (name, descriptor) in declarations.items():
@@ -176,6 +178,9 @@ def _unbox(context: Context, enums: dict[ClassDef, EnumConstants], declarations:
         graph.release()
     for cls in program.classes.values():
         cls.reindex()
+        for row in cls.inner_classes:
+            if row.inner in by_name:
+                row.access &= ~acc.ENUM
     program.changed()
     knowledge = context.knowledge
     storing = [
@@ -200,6 +205,3 @@ def _make_plain(context: Context, cls: ClassDef, enums: dict[ClassDef, EnumConst
     cls.access &= ~acc.ENUM
     context.instantiated.discard(cls)
     context.roots.with_class.pop(cls, None)
-    for other in context.program.classes.values():
-        for row in other.inner_classes:
-            row.access &= ~acc.ENUM if row.inner == cls.name else -1

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from jarpress.analysis.classes.initializers import INITIALIZER
 from jarpress.analysis.classes.startup import startup_classes
 from jarpress.analysis.cost import CLASS_BYTES, METHOD_BYTES, body_bytes
 from jarpress.facts import keep
@@ -196,7 +195,7 @@ def _objection_of_host(survey: Survey, holder: ClassDef, group: _Group) -> str |
     if objection is not None:
         return objection
     users = [user for user in survey.uses.users.get(holder.name, {}) if user is not holder]
-    is_only_user = users == [host] and holder.method(INITIALIZER) is None and not _is_reentered(survey, holder)
+    is_only_user = users == [host] and holder.initializer() is None and not _is_reentered(survey, holder)
     is_ready = is_only_user and not survey.early_objects.may_exist(host)
     if not is_ready and not survey.initializers.are_movable(host):
         return f"initializer order: using it would initialize {host.describe()}"

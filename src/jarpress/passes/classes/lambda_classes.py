@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from jarpress.analysis.classes.initializers import INITIALIZER
 from jarpress.analysis.cost import Pools
 from jarpress.analysis.inlining.budgets import room_below_limits
 from jarpress.analysis.mobility import Mobility
@@ -99,7 +98,7 @@ class _Expander:
             return False
         ancestors = program.ancestry(interface).types
         # An initializer could come back to the site before its one object exists.
-        is_quiet = all(each.is_library or each.method(INITIALIZER) is None for each in ancestors.values())
+        is_quiet = all(each.is_library or each.initializer() is None for each in ancestors.values())
         return is_quiet and SERIALIZABLE not in ancestors and is_convertible(made, site)
 
     def _may_stand_in(self, cls: ClassDef, host: ClassDef) -> bool:

@@ -2,7 +2,7 @@
 
     int size() { return n; }  use(list.size());      use(list.n);
 
-`analysis.inlining.legality` says when that is legal. For size, the benefit is the bytes that the jar loses. For speed,
+Legal as `analysis.inlining.legality` says. For size, the benefit is the bytes that the jar loses. For speed,
 it is how often the call runs, times what folds in the callee.
 """
 

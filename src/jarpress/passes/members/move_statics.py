@@ -17,9 +17,9 @@ from jarpress.transform.rewrite import Rewrite, apply_rewrite
 def move_statics(context: Context) -> None:
     survey = Survey(context)
     rewrite = Rewrite()
-    is_pinned: set[MethodDef] = set()
+    pinned: set[MethodDef] = set()  # a method has moved to their class for their sake
     for method in context.program.methods():
-        host = None if method in is_pinned else _only_user(survey, method)
+        host = None if method in pinned else _only_user(survey, method)
         if host is None or survey.mobility.obstacle(method, host) is not None:
             continue
         callers = survey.world.usage.sites[method]
@@ -32,7 +32,7 @@ def move_statics(context: Context) -> None:
             rewrite.owners[method] = host
             rewrite.names[method] = context.fresh_name(method.origin.name)
             pools.add(host, entries)
-            is_pinned.update(callers)
+            pinned.update(callers)
     if rewrite.owners:
         apply_rewrite(context.program, rewrite)
 

@@ -1,4 +1,9 @@
-"""Takes away the permissions that follow from others, or from code that looks at the call stack. It changes no code."""
+"""Takes away the permissions that follow from others, or from code that looks at the call stack.
+
+    Shape.area is kept      Circle.area keeps its name and signature too
+
+Always legal, since it changes no code. It also reads javac's switch maps, while they are as javac wrote them.
+"""
 
 from jarpress.analysis.inspected_frames import protect_frames
 from jarpress.analysis.switch_maps import find_switch_maps

@@ -51,13 +51,14 @@ def widen_access(context: Context) -> None:
 
 
 def _depends_on_packages(program: Program, family: Family) -> bool:
-    for method in family.methods:
-        if not method.has(acc.VISIBILITY):
-            for other in family.methods:
-                if other.owner.is_interface() and other is not method:
-                    return True
-                if program.inherits(other.owner, method.owner.name) and select(program, other.owner, method) != [other]:
-                    return True
+    """Whether a package-private method has a namesake that would override it, or be implemented by it, if public."""
+    hidden = {method.owner: method for method in family.methods if not method.has(acc.VISIBILITY)}
+    for other in family.methods if hidden and len(family.methods) > 1 else []:
+        if other.owner.is_interface():
+            return True
+        for cls in program.ancestry(other.owner).chain:
+            if cls in hidden and select(program, other.owner, hidden[cls]) != [other]:
+                return True
     return False
 
 

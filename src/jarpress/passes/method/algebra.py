@@ -1,6 +1,6 @@
 """Identities of integer arithmetic, comparisons and boxing.
 
-    x * 1;  if (x == 0L ...);  (byte) b;  Integer.valueOf(n).intValue()      x;  ifeq;  b;  n
+    x * 1;  if (x == 0);  (byte) b;  Integer.valueOf(n).intValue()      x;  ifeq;  b;  n
 
 Legal for ints and longs. None holds for floating point, which has a negative zero and NaN.
 """
@@ -12,6 +12,7 @@ from jarpress.analysis.proofs import uncast
 from jarpress.analysis.propagation import value_of
 from jarpress.facts import values
 from jarpress.model import opcodes as op
+from jarpress.model.descriptors import BOXES
 from jarpress.model.refs import MethodRef
 from jarpress.ssa.ir import Node
 from jarpress.transform.scope import Scope
@@ -31,9 +32,7 @@ _NEUTRAL: Final = {
 _COMMUTATIVE: Final = (op.IADD, op.IMUL, op.IAND, op.IOR, op.IXOR)
 _MIRRORED: Final = [op.IFEQ, op.IFNE, op.IFGT, op.IFLE, op.IFLT, op.IFGE]
 _NARROWED: Final = {op.I2B: "B", op.I2C: "C", op.I2S: "S"}
-_BOXES: Final = {
-    f"java/lang/{box}" for box in ("Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double")
-}
+_BOX_CLASSES: Final = set(BOXES.values())
 
 
 def simplify_algebra(scope: Scope) -> None:
@@ -69,7 +68,7 @@ def _same_value(node: Node) -> Node | None:
 def _unboxed(call: Node) -> Node | None:
     ref, box = call.operand, uncast(call.args[0])
     made = box.operand
-    if not (isinstance(ref, MethodRef) and isinstance(made, MethodRef) and ref.owner in _BOXES):
+    if not (isinstance(ref, MethodRef) and isinstance(made, MethodRef) and ref.owner in _BOX_CLASSES):
         return None
     is_pair = made.owner == ref.owner and made.name == "valueOf" and made.proto.parameters == [ref.proto.result]
     return box.args[0] if is_pair and ref.name.endswith("Value") else None

@@ -13,7 +13,7 @@ from jarpress.facts import values
 from jarpress.lower.lowering import lower
 from jarpress.model import opcodes as op
 from jarpress.model.concatenations import CONCATENATION
-from jarpress.model.descriptors import STRING
+from jarpress.model.descriptors import OBJECT_DESCRIPTOR, STRING, STRING_DESCRIPTOR
 from jarpress.model.refs import Dynamic, Operand, method_ref, string_constant, type_ref
 from jarpress.ssa.editing import constant, insert_before
 from jarpress.ssa.ir import PHI, Graph, Node
@@ -23,8 +23,6 @@ from jarpress.transform.context import Context
 from jarpress.transform.rounds import can_edit
 
 _BUILDER: Final = "java/lang/StringBuilder"
-_TEXT: Final = "Ljava/lang/String;"
-_ANY: Final = "Ljava/lang/Object;"
 _BYTES_PER_OPERAND: Final = 12
 
 
@@ -51,7 +49,7 @@ def expand_concatenations(context: Context) -> None:
 
 def _is_plain(site: Dynamic) -> bool:
     bootstrap = site.bootstrap.member
-    if bootstrap.owner != CONCATENATION or len(site.arguments) != 1 or site.proto.result != _TEXT:
+    if bootstrap.owner != CONCATENATION or len(site.arguments) != 1 or site.proto.result != STRING_DESCRIPTOR:
         return False
     # For a lone boolean, some JDKs give the literal itself.
     return site.arguments[0].text != "\1" or site.proto.parameters != ["Z"]
@@ -65,7 +63,11 @@ def _expand(graph: Graph, node: Node, site: Dynamic) -> None:
     builder = insert_before(graph, first, op.NEW, [], type_ref(_BUILDER))
     start = [_text(graph, pieces[0])] if pieces[0] else []
     insert_before(
-        graph, first, op.INVOKESPECIAL, [builder, *start], method_ref(_BUILDER, "<init>", f"({_TEXT * len(start)})V")
+        graph,
+        first,
+        op.INVOKESPECIAL,
+        [builder, *start],
+        method_ref(_BUILDER, "<init>", f"({STRING_DESCRIPTOR * len(start)})V"),
     )
     for position, anchor in enumerate(anchors):
         builder = insert_before(
@@ -73,10 +75,14 @@ def _expand(graph: Graph, node: Node, site: Dynamic) -> None:
         )
         if pieces[position + 1]:
             builder = insert_before(
-                graph, anchor, op.INVOKEVIRTUAL, [builder, _text(graph, pieces[position + 1])], _append(_TEXT)
+                graph,
+                anchor,
+                op.INVOKEVIRTUAL,
+                [builder, _text(graph, pieces[position + 1])],
+                _append(STRING_DESCRIPTOR),
             )
     if any(pieces) or any(len(each) == 1 for each in types):
-        node.become(op.INVOKEVIRTUAL, [builder], method_ref(_BUILDER, "toString", f"(){_TEXT}"))
+        node.become(op.INVOKEVIRTUAL, [builder], method_ref(_BUILDER, "toString", f"(){STRING_DESCRIPTOR}"))
     else:
         # For an empty builder, some JDKs give the literal itself.
         result = insert_before(graph, node, op.NEW, [], type_ref(STRING))
@@ -95,7 +101,7 @@ def _anchors(node: Node, types: list[str]) -> list[Node]:
     place = last if node.block.handlers or not fresh else min(fresh) + 1
     anchors: list[Node] = []
     for position, index in enumerate(made_at):
-        place = last if types[position] == _ANY else max(place, index + 1)
+        place = last if types[position] == OBJECT_DESCRIPTOR else max(place, index + 1)
         anchors.append(nodes[place])
     return anchors
 
@@ -109,7 +115,7 @@ def _completer(value: Node) -> Node:
 def _appended_as(descriptor: str) -> str:
     if descriptor == "B" or descriptor == "S":
         return "I"
-    return descriptor if len(descriptor) == 1 or descriptor == _TEXT else _ANY
+    return descriptor if len(descriptor) == 1 or descriptor == STRING_DESCRIPTOR else OBJECT_DESCRIPTOR
 
 
 def _append(descriptor: str) -> Operand:

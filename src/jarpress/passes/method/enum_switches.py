@@ -2,7 +2,7 @@
 
     switch ($SwitchMap$Suit[suit.ordinal()]) { case 1: }      switch (suit.ordinal()) { case 3: }
 
-Legal for the program's own enums. The table's class initializes them, so that is now done in its place.
+Legal for the program's own enums. The table's class would initialize them, so a read of a constant does.
 """
 
 from jarpress.facts.knowledge import SwitchMap

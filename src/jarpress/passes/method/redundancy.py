@@ -2,7 +2,7 @@
 
     p.x = 1; use(p.x, hash(k), hash(k));      p.x = 1; int h = hash(k); use(1, h, h);
 
-A field's value holds until something may write it or synchronize. Volatile fields are always read again.
+Legal when nothing in between may write the field or synchronize. Volatile fields are always read again.
 """
 
 from __future__ import annotations

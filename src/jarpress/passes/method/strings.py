@@ -2,7 +2,8 @@
 
     new StringBuilder().append("n").append(1).append(x)      new StringBuilder("n1").append(x)
 
-A string that is built at run time is a new object. It becomes a constant only where nothing can compare its identity.
+Legal when nothing can see the builder in between. A string that is built at run time is a new object, so it becomes a
+constant only where nothing can compare its identity.
 """
 
 from typing import Final
@@ -12,16 +13,15 @@ from jarpress.analysis.propagation import value_of
 from jarpress.facts import values
 from jarpress.model import opcodes as op
 from jarpress.model.concatenations import CONCATENATION
+from jarpress.model.descriptors import STRING_BUILDERS, STRING_DESCRIPTOR
 from jarpress.model.refs import Dynamic, MethodRef, StringConstant, dynamic, method_ref, proto_of, string_constant
 from jarpress.ssa.editing import constant
 from jarpress.ssa.ir import Node
 from jarpress.transform.scope import Scope
 
-_BUILDERS: Final = ("java/lang/StringBuilder", "java/lang/StringBuffer")
-_TEXT: Final = "Ljava/lang/String;"
 _LONGEST: Final = 20000  # three bytes for each character still fit in a constant
 _COPYING: Final = ("append", "print", "println", "equals", "length", "charAt", "hashCode")
-_COPIERS: Final = (*_BUILDERS, "java/io/PrintStream", "java/lang/String")
+_COPIERS: Final = (*STRING_BUILDERS, "java/io/PrintStream", "java/lang/String")
 
 
 def fold_strings(scope: Scope) -> None:
@@ -32,7 +32,7 @@ def fold_strings(scope: Scope) -> None:
                 continue
             if isinstance(operand, Dynamic) and operand.bootstrap.member.owner == CONCATENATION:
                 _fold_recipe(scope, node, operand)
-            elif isinstance(operand, MethodRef) and operand.owner in _BUILDERS and node.op == op.INVOKEVIRTUAL:
+            elif isinstance(operand, MethodRef) and operand.owner in STRING_BUILDERS and node.op == op.INVOKEVIRTUAL:
                 _fold_builder(scope, node, operand)
 
 
@@ -43,13 +43,9 @@ def _text_of(node: Node, descriptor: str) -> str | None:
     if not value.is_constant() or node.kind > op.LONG:
         return None
     number = integer_of(value)
-    return (
-        chr(number & 0xFFFF)
-        if descriptor == "C"
-        else ("true" if number else "false")
-        if descriptor == "Z"
-        else str(number)
-    )
+    if descriptor == "Z":
+        return "true" if number else "false"
+    return chr(number & 0xFFFF) if descriptor == "C" else str(number)
 
 
 def _string(scope: Scope, text: str) -> Node:
@@ -91,7 +87,9 @@ def _fold_recipe(scope: Scope, node: Node, site: Dynamic) -> None:
 
 def _appended(node: Node) -> str | None:
     ref = node.operand
-    is_append = isinstance(ref, MethodRef) and ref.owner in _BUILDERS and ref.name == "append" and len(node.args) == 2
+    is_append = (
+        isinstance(ref, MethodRef) and ref.owner in STRING_BUILDERS and ref.name == "append" and len(node.args) == 2
+    )
     return _text_of(node.args[1], ref.proto.parameters[0]) if is_append and isinstance(ref, MethodRef) else None
 
 
@@ -101,14 +99,20 @@ def _start_of(builder: Node) -> tuple[Node, str] | None:
     if builder.op != op.NEW or len(builder.users) != 2 or not calls or not isinstance(calls[0].operand, MethodRef):
         return None
     parameters = calls[0].operand.proto.parameters
-    text = "" if not parameters else _text_of(calls[0].args[1], _TEXT) if parameters == [_TEXT] else None
+    text = (
+        ""
+        if not parameters
+        else _text_of(calls[0].args[1], STRING_DESCRIPTOR)
+        if parameters == [STRING_DESCRIPTOR]
+        else None
+    )
     return None if text is None else (calls[0], text)
 
 
 def _is_chained(node: Node) -> bool:
     """Whether only this chain of appends has the builder, so that nothing can see it in between."""
     while node.op == op.INVOKEVIRTUAL and isinstance(node.operand, MethodRef) and node.operand.name == "append":
-        if len(node.users) != 1 or node.operand.owner not in _BUILDERS:
+        if len(node.users) != 1 or node.operand.owner not in STRING_BUILDERS:
             return False
         node = node.args[0]
     return node.op == op.NEW and len(node.users) == 2
@@ -129,7 +133,7 @@ def _fold_builder(scope: Scope, node: Node, ref: MethodRef) -> None:
     holder = previous if start is None else start[0]
     if _runs_once_after(node, holder) and scope.allow(node, "join two appends", "both are constant"):
         result = "V" if start is not None else f"L{ref.owner};"
-        joined = method_ref(ref.owner, "<init>" if start is not None else "append", f"({_TEXT}){result}")
+        joined = method_ref(ref.owner, "<init>" if start is not None else "append", f"({STRING_DESCRIPTOR}){result}")
         holder.become(holder.op, [holder.args[0], _string(scope, before + text)], joined)
         holder.non_null = 3
         node.replace_uses(previous)

@@ -11,6 +11,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from jarpress.analysis.inlining.sites import amid_construction
+from jarpress.classfile.format import FIRST_VERSION_WITH_HANDLES
 from jarpress.facts.jdk_behaviour import is_caller_sensitive
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
@@ -39,7 +40,6 @@ from jarpress.transform.uses import operands_of
 
 # Measured: docs/reflection.md.
 CALLS_TO_REPAY_A_HANDLE: Final = 20_000_000
-_FIRST_VERSION_WITH_HANDLES: Final = 51
 _MOST_PER_METHOD: Final = 50  # each adds about 20 bytes
 
 
@@ -105,7 +105,7 @@ class _Cacher:
         node = lookup.args[-1]
         made = self.queries.method_type(node, method) if isinstance(node.operand, MethodRef) else None
         is_plain = all(not isinstance(arg.operand, MethodRef) and arg.op != op.ANEWARRAY for arg in node.args)
-        if made is not None and is_plain and method.owner.version >= _FIRST_VERSION_WITH_HANDLES:
+        if made is not None and is_plain and method.owner.version >= FIRST_VERSION_WITH_HANDLES:
             node.become(op.LDC, [], made)
 
     def _add_field(self, user: ClassDef, descriptor: str, access: int) -> FieldRef:
@@ -127,7 +127,7 @@ class _Cacher:
         if (
             not isinstance(target, MethodDef)
             or is_caller_sensitive(target)
-            or user.version < _FIRST_VERSION_WITH_HANDLES
+            or user.version < FIRST_VERSION_WITH_HANDLES
         ):
             return []
         edits: list[tuple[Node, list[Node], MethodDef]] = []

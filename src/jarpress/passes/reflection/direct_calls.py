@@ -23,7 +23,7 @@ from jarpress.model.refs import FieldRef, Handle, MethodRef, StringConstant
 from jarpress.program.resolution import resolve, resolve_field
 from jarpress.shake.analyses.reflection import Reflection
 from jarpress.shake.constants import NAME_GETTERS, class_named
-from jarpress.shake.enqueuer import Analysis, Enqueuer
+from jarpress.shake.enqueuer import Editor, Enqueuer
 from jarpress.ssa.ir import Graph, Node
 from jarpress.transform.reflection.bodies import Bodies, replace_call
 from jarpress.transform.reflection.helpers import Helpers, may_be_helper
@@ -47,7 +47,7 @@ class _Assumption:
 
 
 @final
-class DirectCalls(Analysis):
+class DirectCalls(Editor):
     """It has to come before `reflection` in the list of analyses. `listed` has the services that might be closed."""
 
     def __init__(
@@ -74,19 +74,21 @@ class DirectCalls(Analysis):
         self._loaded_by_name: dict[ClassDef, None] = {}
         self._named_in_strings: set[str] = set()
         self._asks_for_names = False
-        enqueuer.prepare_body = self._prepare
+        enqueuer.editors.append(self)
 
     def _load(self, method: MethodDef) -> None:
         self.enqueuer.load(method)
         self._helpers.expand(method)
 
-    def _prepare(self, method: MethodDef) -> None:
+    def wants(self, method: MethodDef) -> bool:
+        return method not in self._visited and not self.enqueuer.withholds_calls(method)
+
+    def edit(self, method: MethodDef) -> None:
         code = method.code
-        if code is None or method in self._visited:
-            return
+        assert code is not None
         if any(isinstance(each, MethodRef) and _may_change(each) for each in code.operands):
             self._visited.add(method)
-            self._edit(method)
+            self._make_direct(method)
         for operand in (method.code or code).operands:
             if isinstance(operand, StringConstant):
                 self._note_string(operand.text)
@@ -117,7 +119,7 @@ class DirectCalls(Analysis):
             if not loads or any(all(arg.op != op.LDC for arg in each.args) for each in loads):
                 self.services.doubt = f"{caller.describe()} can load any service"
 
-    def _edit(self, method: MethodDef) -> None:
+    def _make_direct(self, method: MethodDef) -> None:
         graph = self._bodies.graph(method)
         if graph is None or method.code is None:
             return
@@ -186,7 +188,7 @@ class DirectCalls(Analysis):
         for method in broken:
             method.code = self._helpers.expanded[method]
         for method in broken:  # only now, since editing one body reads others
-            self._edit(method)
+            self._make_direct(method)
             self._lookers[method] = None
             self.enqueuer.trace_again(method)
         self._judge_lookups()

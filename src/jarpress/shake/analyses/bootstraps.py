@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from jarpress.facts import keep
+from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import Definition, MethodDef
 from jarpress.model.descriptors import SERIALIZABLE, name_of
 from jarpress.model.lambdas import Lambda, lambda_of
@@ -14,7 +15,7 @@ from jarpress.program.resolution import resolve, resolve_method
 from jarpress.shake.enqueuer import Analysis, Enqueuer
 from jarpress.shake.roots import Cause, pin
 
-_HARMLESS: Final = ("java/lang/invoke/StringConcatFactory", "java/lang/runtime/ObjectMethods")
+_HARMLESS: Final = (CONCATENATION, "java/lang/runtime/ObjectMethods")
 _DESERIALIZER: Final = "$deserializeLambda$(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;"
 
 
@@ -22,11 +23,9 @@ _DESERIALIZER: Final = "$deserializeLambda$(Ljava/lang/invoke/SerializedLambda;)
 class Bootstraps(Analysis):
     def __init__(self, enqueuer: Enqueuer) -> None:
         super().__init__("bootstraps", enqueuer)
-        self._seen = 0
 
     def fixpoint(self) -> None:
-        for method in self.enqueuer.traced_bodies[self._seen :]:
-            self._seen += 1
+        for method in self.new_bodies():
             for operand in [] if method.code is None else method.code.operands:
                 if isinstance(operand, Dynamic):
                     self._trace(method, operand)

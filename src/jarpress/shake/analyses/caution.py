@@ -31,7 +31,6 @@ class Caution(Analysis):
         self._texts: set[str] = set()
         self._words = {part for word in words for part in word.split(".")}
         self._unchecked_texts = list(words)
-        self._scanned = 0
         self._settled: set[str] = set()
         self._loaded: set[ClassDef] = set()
         self._state = -1
@@ -64,8 +63,7 @@ class Caution(Analysis):
         return is_new
 
     def _collect_texts(self) -> None:
-        for method in self.enqueuer.traced_bodies[self._scanned :]:
-            self._scanned += 1
+        for method in self.new_bodies():
             constants: list[Operand | None] = [] if method.code is None else method.code.operands
             for operand in constants:
                 if isinstance(operand, StringConstant) and operand.text not in self._texts:

@@ -23,15 +23,13 @@ class NameStrings(Analysis):
         for rule in config.identifier_name_strings:
             for match in matcher.matches(rule.spec, include_library=True):
                 self._takers.update(match.members)
-        self._seen = 0
 
     def member_live(self, member: Member) -> None:
         if isinstance(member, FieldDef) and member.constant is not None:
             self._trace(member, [member.constant], member in self._takers)
 
     def fixpoint(self) -> None:
-        for method in self.enqueuer.traced_bodies[self._seen :] if self._takers or self._adapted else []:
-            self._seen += 1
+        for method in self.new_bodies() if self._takers or self._adapted else []:
             operands = [] if method.code is None else [each for each in method.code.operands if each is not None]
             used = [resolve(self.program, each) for each in operands if isinstance(each, MemberRef)]
             self._trace(method, operands, any(member in self._takers for member in used))

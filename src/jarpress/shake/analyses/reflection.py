@@ -33,7 +33,7 @@ class Reflection(Analysis):
     `overlooked` has the offsets of lookups that are going to be dropped.
     """
 
-    def __init__(self, enqueuer: Enqueuer, resources: Resources, renames: bool, is_application: bool) -> None:
+    def __init__(self, enqueuer: Enqueuer, resources: Resources, renames: bool, runs_alone: bool) -> None:
         super().__init__("reflection", enqueuer)
         self.unresolved: dict[MethodDef, dict[MethodDef, Finds]] = {}
         self.affixes: dict[tuple[str, str], MethodDef] = {}
@@ -45,7 +45,7 @@ class Reflection(Analysis):
         self._stale: dict[MethodDef, None] = {}
         self._depends_on: dict[MethodDef, dict[MethodDef, int]] = {}
         self.class_objects = ClassObjects(enqueuer, self.constants)
-        self._invocations = Invocations(enqueuer, self.constants, has_unseen_callers=not is_application)
+        self._invocations = Invocations(enqueuer, self.constants, has_unseen_callers=not runs_alone)
         self.keeper = Keeper(enqueuer, resources, self.class_objects, self._invocations, self._note_reflective_call)
         self._renames = renames
 
@@ -79,7 +79,7 @@ class Reflection(Analysis):
         stale, self._stale = self._stale, {}
         for method in stale:
             self._analyse(method)
-        self.class_objects.update()
+        self.class_objects.update(self.new_bodies())
         self._invocations.update()
         self.constants.release()
         self._keep_strangers_apart()

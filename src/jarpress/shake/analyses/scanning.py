@@ -39,15 +39,12 @@ class Scanning(Analysis):
     def __init__(self, enqueuer: Enqueuer) -> None:
         super().__init__("package scanning", enqueuer)
         self._packages = {cls.package() for cls in self.program.classes.values()} - {""}
-        self._scanned = 0
 
     def fixpoint(self) -> None:
-        bodies = self.enqueuer.traced_bodies[self._scanned :]
         listers, locators = _listers_and_locators(self.enqueuer)
         if listers.isdisjoint(locators):
             return
-        self._scanned += len(bodies)
-        for method in bodies:
+        for method in self.new_bodies():
             if method.code is not None:
                 for operand in method.code.operands:
                     if isinstance(operand, StringConstant):

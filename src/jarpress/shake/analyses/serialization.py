@@ -97,11 +97,11 @@ class Serialization(Analysis):
 def _explicit_version(cls: ClassDef) -> FieldDef:
     """The default depends on the members, which are about to change."""
     field = FieldDef(cls, "serialVersionUID", "J", acc.PRIVATE | acc.STATIC | acc.FINAL | acc.SYNTHETIC)
-    field.constant = number(op.LONG, default_serial_version(cls))
+    field.constant = number(op.LONG, _default_serial_version(cls))
     return field
 
 
-def default_serial_version(cls: ClassDef) -> int:
+def _default_serial_version(cls: ClassDef) -> int:
     """Section 4.6 of the Java Object Serialization Specification."""
     access = next((row.access for row in cls.inner_classes if row.inner == cls.name), cls.access)
     parts = [_text(cls.name.replace("/", ".")), _int(access & (acc.PUBLIC | acc.FINAL | acc.INTERFACE | acc.ABSTRACT))]

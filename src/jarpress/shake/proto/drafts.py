@@ -92,13 +92,15 @@ class Drafter(Editor):
         super().__init__(name, enqueuer)
         self.runtime = runtime
         self.drafts = drafts
+        self._seen: set[MethodDef] = set()
         self._hidden: dict[Member, list[tuple[Draft, int]]] = {}
 
     def revise(self, draft: Draft) -> None:
         """The first look at a body that it `wants`."""
 
     def edit(self, method: MethodDef) -> None:
-        draft = self.drafts.of(method)
+        draft = None if method in self._seen else self.drafts.of(method)
+        self._seen.add(method)
         if draft is not None:
             self.revise(draft)
             self.drafts.publish()

@@ -33,7 +33,6 @@ class DynamicMethods(Drafter):
         self._switches: dict[Draft, dict[str, int]] = {}  # where each case begins
         self._maps: dict[FieldRef, dict[str, int]] = {}
         self._shared_maps: dict[str, FieldRef] = {}
-        self._scanned = 0
 
     def wants(self, method: MethodDef) -> bool:
         return method.key == self.runtime.dynamic_method
@@ -57,8 +56,7 @@ class DynamicMethods(Drafter):
 
     def fixpoint(self) -> None:
         before = len(self._asked)
-        for method in self.enqueuer.traced_bodies[self._scanned :] if self._ordinals else []:
-            self._scanned += 1
+        for method in self.new_bodies() if self._ordinals else []:
             if method.code is not None and method.owner.name != self._selector:
                 self._scan(method.code)
         selector = self.program.classes.get(self._selector)
@@ -89,7 +87,7 @@ class DynamicMethods(Drafter):
 
     def _initializer(self, name: str) -> Code:
         cls = self.program.classes.get(name)
-        initializer = None if cls is None else cls.method("<clinit>()V")
+        initializer = None if cls is None else cls.initializer()
         return (None if initializer is None else self.enqueuer.body_of(initializer)) or Code()
 
     def _read_ordinals(self) -> dict[str, int]:

@@ -34,7 +34,6 @@ class Extensions(Drafter):
         self._removable: dict[ClassDef, dict[FieldDef, tuple[int, int]]] = {}  # with the code that creates each
         self._unregistered: list[FieldDef] = []
         self._finder: MethodDef | None = None
-        self._scanned = 0
 
     def wants(self, method: MethodDef) -> bool:
         if method.is_class_initializer():
@@ -65,8 +64,7 @@ class Extensions(Drafter):
             self._keep_compared_names(member)
 
     def fixpoint(self) -> None:
-        for method in self.enqueuer.traced_bodies[self._scanned :] if self._removes and not self._finder else []:
-            self._scanned += 1
+        for method in self.new_bodies() if self._removes and not self._finder else []:
             if method.code is not None and not self.runtime.simple_name(method.owner) and not self._is_registry(method):
                 calls = [ref.name for ref in method.code.operands if isinstance(ref, MethodRef)]
                 self._finder = method if _FIND in calls else self._finder
@@ -94,7 +92,7 @@ class Extensions(Drafter):
         if cls not in self._removable:
             removable = self._removable[cls] = {}
             has_extensions = any(field.descriptor == self._descriptor for field in cls.fields)
-            draft = self.drafts.of(cls.method("<clinit>()V")) if has_extensions else None
+            draft = self.drafts.of(cls.initializer()) if has_extensions else None
             if draft is not None:
                 for field, start, end in initializations(self.runtime, draft):
                     types = [each.text for each in draft.whole.operands[start:end] if isinstance(each, TypeRef)]

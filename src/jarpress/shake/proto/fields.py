@@ -33,7 +33,6 @@ class Fields(Drafter):
         self._named: dict[Message, list[FieldDef]] = {}  # by the schemas that have been traced
         self._stale: dict[Message, None] = {}
         self._used_bits: dict[FieldDef, int] = {}
-        self._scanned = 0
 
     def wants(self, method: MethodDef) -> bool:
         is_edited = method.key == self.runtime.dynamic_method or (self._removes and method.is_constructor())
@@ -63,8 +62,7 @@ class Fields(Drafter):
             self._look_again(member.owner)
 
     def fixpoint(self) -> None:
-        for method in self.enqueuer.traced_bodies[self._scanned :] if self._removes else []:
-            self._scanned += 1
+        for method in self.new_bodies() if self._removes else []:
             assert method.code is not None
             self._scan_for_bits(method.code)
         for word in [word for word in self._used_bits if not keep.may(word, keep.REMOVE)]:
@@ -115,7 +113,7 @@ class Fields(Drafter):
     def _keep_initialized(self, holder: ClassDef, name: str, cause: Cause) -> None:
         """The runtime gets at the default instance of a field's type by initializing that class."""
         cls = self.program.classes.get(name)
-        initializer = cls.method("<clinit>()V") if cls is not None and self.runtime.is_message(cls) else None
+        initializer = cls.initializer() if cls is not None and self.runtime.is_message(cls) else None
         if initializer is not None:
             self.enqueuer.need_class_object(name, cause)
             self.enqueuer.roots.with_class.setdefault(holder, {}).setdefault(initializer, cause)

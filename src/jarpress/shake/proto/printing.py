@@ -46,7 +46,6 @@ class Printing(Drafter):
         self._reached: dict[ClassDef, Member] = {}
         self._reaches_all: Member | None = None
         self._seen_types = 0
-        self._scanned = 0
         self._waiting: list[tuple[list[FieldDef], list[MethodDef], Cause]] = []
         self._idle_printer: Draft | None = None
 
@@ -94,8 +93,7 @@ class Printing(Drafter):
                 keep.forbid(cls, keep.NAME, "toString prints its name")
 
     def _find_reached(self) -> None:
-        for method in self.enqueuer.traced_bodies[self._scanned :]:
-            self._scanned += 1
+        for method in self.new_bodies():
             self._escapes.scan(method)
         self._escapes.check_watched()
         for name, reason in list(self._escapes.escaped.items())[self._seen_types :]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import final
 
-from jarpress.analysis.classes.initializers import INITIALIZER
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
@@ -70,7 +69,7 @@ class Merger:
         return copy
 
     def _join_initializer(self, initializer: MethodDef, target: ClassDef) -> None:
-        own = target.method(INITIALIZER)
+        own = target.initializer()
         if own is None:
             initializer.owner.methods.remove(initializer)
             initializer.owner.reindex()

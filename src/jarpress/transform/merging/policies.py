@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from jarpress.analysis.classes.initializers import INITIALIZER
+from jarpress.classfile.format import FIRST_VERSION_WITH_STRICT_FINALS
 from jarpress.facts import effects as fx
 from jarpress.facts import keep
 from jarpress.model import access as acc
@@ -16,7 +16,6 @@ from jarpress.model.refs import MethodRef
 from jarpress.program.resolution import special_target
 from jarpress.transform.merging.survey import Survey
 from jarpress.transform.namespace import is_visible_in
-from jarpress.verify.linking import STRICT_FINAL_VERSION
 
 ClassPolicy = Callable[[Survey, ClassDef], str | None]
 PairPolicy = Callable[[Survey, ClassDef, ClassDef], str | None]  # the class that would go, then the one that stays
@@ -129,7 +128,7 @@ def _own_initializer(survey: Survey, cls: ClassDef) -> str | None:
     for each in survey.world.dispatch.initializers(cls):
         if each.owner is not cls and each.owner in survey.uses.users.get(cls.name, {}) and _may_fail(survey, each):
             return f"{each.owner.describe()} may fail to initialize after it has initialized this class"
-    is_fixed = cls.method(INITIALIZER) is not None and not survey.initializers.are_movable(cls)
+    is_fixed = cls.initializer() is not None and not survey.initializers.are_movable(cls)
     return "its static initializer must run when it does" if is_fixed else None
 
 
@@ -150,7 +149,7 @@ def _kept_host(survey: Survey, cls: ClassDef) -> str | None:
 def _class_file(survey: Survey, source: ClassDef, target: ClassDef) -> str | None:
     if source.group != target.group:
         return "they belong to different outputs"
-    if source.version < STRICT_FINAL_VERSION <= target.version:
+    if source.version < FIRST_VERSION_WITH_STRICT_FINALS <= target.version:
         writers = [
             each
             for field in source.fields
@@ -201,12 +200,12 @@ def _array_test(survey: Survey, source: ClassDef, target: ClassDef) -> str | Non
 
 
 def _initializer_order(survey: Survey, source: ClassDef, target: ClassDef) -> str | None:
-    initializers, own = survey.initializers, source.method(INITIALIZER)
+    initializers, own = survey.initializers, source.initializer()
     has_bodies = source.is_interface() and target.is_interface() and any(each.code for each in source.methods)
     if not has_bodies and not any(member.is_static() for member in source.members()):
         return None
     is_fixed = own is not None and not initializers.is_movable(own)
-    if is_fixed and (source.is_interface() or target.method(INITIALIZER) is not None):
+    if is_fixed and (source.is_interface() or target.initializer() is not None):
         return "its static initializer must run when it does"
     if (
         own is not None
@@ -237,12 +236,12 @@ def _member_names(survey: Survey, source: ClassDef, target: ClassDef) -> str | N
             return f"{namesake.describe()} has the name of an inherited method"
         if is_virtual and source.is_interface() and member.name in ("clone", "finalize") and namesake is None:
             return f"{member.describe()} has the name of a protected method"
-        if not is_virtual and not survey.may_rename(member) and clashes(survey, member, target):
+        if not is_virtual and not survey.may_rename(member) and _clashes(survey, member, target):
             return f"{member.describe()} cannot be renamed"
     return None
 
 
-def clashes(survey: Survey, member: Member, target: ClassDef) -> bool:
+def _clashes(survey: Survey, member: Member, target: ClassDef) -> bool:
     """Whether the member needs another name in the target."""
     if member.name.startswith("<"):
         return False

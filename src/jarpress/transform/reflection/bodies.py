@@ -19,7 +19,7 @@ from jarpress.transform.splicing import splice
 _LARGEST: Final = 30000  # bytes; lowering could push a longer body past a class file's limit
 
 
-def is_editable(method: MethodDef) -> bool:
+def _is_editable(method: MethodDef) -> bool:
     code = method.code
     return code is not None and code.layout is None and keep.may(method, keep.EDIT_CODE) and code_bytes(code) < _LARGEST
 
@@ -36,7 +36,7 @@ class Bodies:
     def graph(self, method: MethodDef) -> Graph | None:
         if self._load is not None:
             self._load(method)
-        if method not in self._graphs and method.code is not None and is_editable(method):
+        if method not in self._graphs and method.code is not None and _is_editable(method):
             self._graphs[method] = lift(method, method.code)
         return self._graphs.get(method)
 

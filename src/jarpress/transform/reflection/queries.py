@@ -6,19 +6,18 @@ from typing import Final, final
 
 from jarpress.analysis.proofs import uncast
 from jarpress.analysis.static_types import static_type
+from jarpress.classfile.format import FIRST_VERSION_WITH_STRICT_FINALS
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import FieldDef, MethodDef
-from jarpress.model.descriptors import CLASS, OBJECT, descriptor_of
+from jarpress.model.descriptors import BOXES, CLASS, OBJECT, descriptor_of
 from jarpress.model.refs import FieldRef, MethodRef, Proto, StringConstant, TypeRef, proto_of
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve_field
 from jarpress.ssa.editing import null_check_ref
 from jarpress.ssa.ir import PHI, Graph, Node
-from jarpress.transform.conversions import BOXES
 from jarpress.transform.reflection.bodies import Bodies
-from jarpress.verify.linking import STRICT_FINAL_VERSION
 
 HANDLES: Final = "java/lang/invoke/MethodHandles"
 LOOKUP: Final = HANDLES + "$Lookup"
@@ -115,14 +114,14 @@ class Queries:
         cls = field.owner
         if not keep.may(cls, keep.EDIT_CODE):
             return None
-        for method in cls.methods if cls.version < STRICT_FINAL_VERSION else []:
+        for method in cls.methods if cls.version < FIRST_VERSION_WITH_STRICT_FINALS else []:
             if not method.is_class_initializer() and _stores_into(method, field):
                 return None
         return field
 
     def _stored(self, read: Node) -> list[Place] | None:
         field = self.constant_field(read) if read.op == op.GETSTATIC else None
-        initializer = None if field is None else field.owner.method("<clinit>()V")
+        initializer = None if field is None else field.owner.initializer()
         graph = None if initializer is None else self.bodies.graph(initializer)
         if graph is None:
             return None

@@ -6,17 +6,16 @@ from typing import Final, final
 
 from jarpress.analysis.inlining.sites import amid_construction
 from jarpress.analysis.static_types import NULL_TYPE, static_type
-from jarpress.classfile.format import FIRST_VERSION_WITH_CLASS_CONSTANTS
+from jarpress.classfile.format import FIRST_VERSION_WITH_CLASS_CONSTANTS, FIRST_VERSION_WITH_INTERFACE_CODE
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef, Definition, MethodDef
-from jarpress.model.descriptors import CLASS, class_in_name, descriptor_of
+from jarpress.model.descriptors import BOXES, CLASS, class_in_name, descriptor_of
 from jarpress.model.mentions import classes_in_operand
 from jarpress.model.refs import MethodRef, proto_of
 from jarpress.program.accessibility import can_access_class
 from jarpress.program.hierarchy import Program
 from jarpress.ssa.ir import Graph, Node
-from jarpress.transform.conversions import BOXES
 from jarpress.transform.namespace import is_visible_in
 from jarpress.transform.reflection.queries import FOR_NAME, Queries, called
 from jarpress.transform.reflection.stand_ins import ANY, StandIn, UnfitError, initialized_class, is_quiet
@@ -35,7 +34,6 @@ _USES: Final = {
     FIELD: [verb + typed for verb in ("get", "set") for typed in _TYPED],
     HANDLE: ["invoke", "invokeExact"],
 }
-_FIRST_VERSION_WITH_INTERFACE_CALLS: Final = 52
 
 
 def is_use(ref: MethodRef) -> bool:
@@ -91,11 +89,11 @@ class Sites:
             stand_in = StandIn(program, user, signature).for_handle(target, ref.name == "invokeExact")
             site = Site(call, target.member, stand_in, call.args.copy())
         elif is_open or target.is_opened:
-            site = reflective_site(self._queries, self._method, call, target)
+            site = _reflective_site(self._queries, self._method, call, target)
         else:
             raise UnfitError("the caller has no access")
         is_special = target.holder.is_interface() and isinstance(target.member, MethodDef) and not target.has_receiver
-        if is_special and user.version < _FIRST_VERSION_WITH_INTERFACE_CALLS:
+        if is_special and user.version < FIRST_VERSION_WITH_INTERFACE_CODE:
             raise UnfitError("the caller's class file is too old")
         site.assumes_unopened = ref.owner == METHOD and self._depends_on_opening(call, target)
         if site.assumes_unopened and self._targets.program_opens_members:
@@ -146,7 +144,7 @@ class Sites:
             raise UnfitError(problem)
 
 
-def reflective_site(queries: Queries, method: MethodDef, call: Node, target: Target) -> Site:
+def _reflective_site(queries: Queries, method: MethodDef, call: Node, target: Target) -> Site:
     ref, program = call.operand, queries.program
     assert isinstance(ref, MethodRef)
     has_array = ref.owner == METHOD or ref.owner == CONSTRUCTOR

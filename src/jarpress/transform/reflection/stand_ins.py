@@ -8,15 +8,15 @@ from jarpress.facts.jdk_behaviour import QUIET_CLASSES
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, MethodDef
-from jarpress.model.descriptors import CLASS, OBJECT, descriptor_of, kind_of, name_of
+from jarpress.model.descriptors import BOXES, CLASS, OBJECT_DESCRIPTOR, descriptor_of, kind_of, name_of
 from jarpress.model.refs import Operand, Proto, proto_of, type_ref
 from jarpress.program.accessibility import can_access_member
 from jarpress.program.hierarchy import Program
-from jarpress.transform.conversions import BOXES, emit_box, emit_unbox_any, emit_widening, unboxable, widens
+from jarpress.transform.conversions import emit_box, emit_unbox_any, emit_widening, unboxable, widens
 from jarpress.transform.reflection.targets import Target
 from jarpress.transform.synthesis import Synthesis
 
-ANY: Final = descriptor_of(OBJECT)
+ANY: Final = OBJECT_DESCRIPTOR
 _ILLEGAL: Final = "java/lang/IllegalArgumentException"
 WRAPPER: Final = "java/lang/reflect/InvocationTargetException"
 
@@ -232,6 +232,6 @@ class StandIn:
 def is_quiet(program: Program, cls: ClassDef) -> bool:
     """Whether nobody can tell if the class was initialized."""
     for each in [cls] if cls.is_interface() else list(program.ancestry(cls).types.values()):
-        if each.method("<clinit>()V") is not None and each.name not in QUIET_CLASSES:
+        if each.initializer() is not None and each.name not in QUIET_CLASSES:
             return False
     return True

@@ -200,3 +200,26 @@ def test_native_methods(case):
     pressed = case.press()
     assert pressed.new_names["Main$Buffer.filledByNativeCode"] == "filledByNativeCode"
     assert pressed.has("Main$Buffer.calledByNativeCode") and pressed.lacks("Main$UnusedBinding")
+
+
+@java("""
+    public class Main {
+        interface Item {}
+        interface Marked {}
+        static class Note implements Serializable, Marked {
+            static long serialVersionUID = 1;
+            void unused(Part part) {}
+        }
+        static class Part {}
+        static class Basket implements Serializable { Item[] items = {}; }
+        public static void main(String[] args) throws Exception {
+            if (!new File("state").exists()) {
+                try (var out = new ObjectOutputStream(new FileOutputStream("state"))) {
+                    out.writeObject(List.of(new Note(), new Basket()));
+                }
+            }
+            System.out.println(((List<?>) new ObjectInputStream(new FileInputStream("state")).readObject()).size());
+        }
+    }""")
+def test_an_old_stream_with_an_ignored_version_field_and_an_array(case):
+    case.press()  # the original runs first, and writes the stream

@@ -19,6 +19,7 @@ from jarpress.rules.matching import Matcher
 from jarpress.shake.analyses.attributes import Attributes
 from jarpress.shake.analyses.bootstraps import Bootstraps
 from jarpress.shake.analyses.caution import Caution
+from jarpress.shake.analyses.conventions import Conventions
 from jarpress.shake.analyses.enums import Enums
 from jarpress.shake.analyses.keep_rules import KeepRules
 from jarpress.shake.analyses.name_strings import NameStrings
@@ -144,6 +145,7 @@ class _FirstShake:
             self.services,
             Enums(enqueuer),
             Natives(enqueuer),
+            Conventions(enqueuer, self.policy),
             *self.entry_points,
             Bootstraps(enqueuer),
             NameStrings(enqueuer, self.job.config, self.matcher),

@@ -19,6 +19,7 @@ _SHOWN_CALLS: Final = 50
 _CONSTRUCTORS: Final = "-keepclassmembers class THE.CLASS { <init>(...); }"
 _COVERING_RULES: Final = {
     Finds.CLASS: "-keep class THE.CLASS",
+    Finds.PLUGIN: "-keep class THE.CLASS { public *; }",
     Finds.BUNDLE: "-keep class * extends java.util.ResourceBundle",
     Finds.FIELD: "-keepclassmembers class THE.CLASS { <fields>; }",
     Finds.METHOD: "-keepclassmembers class THE.CLASS { <methods>; }",
@@ -51,7 +52,7 @@ def _is_unexplained(traced: Traced, method: MethodDef, reason: str) -> bool:
     """By its size, which is no fault, or by a missing class, which has its own message."""
     if reason == TOO_LARGE:
         return False
-    return "missing" not in reason and traced.enqueuer.program.is_complete(method.owner.name)
+    return " is missing" not in reason and traced.enqueuer.program.is_complete(method.owner.name)
 
 
 def _report_missing_classes(traced: Traced, config: Configuration, diagnostics: Diagnostics) -> None:

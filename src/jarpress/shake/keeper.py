@@ -44,6 +44,14 @@ class Keeper:
         elif name is not None:
             self._resources.absent_classes[name] = None
 
+    def keep_plugin(self, cause: Cause, name: str) -> None:
+        """The JDK calls a constructor or, in Swing, `createUI`."""
+        cls = self.program.classes.get(name)
+        if cls is not None:
+            self.keep_class(cause, name)
+            self.keep_constructors(cause, -1, cls)
+            self.keep_named(cause, ReflectiveCall(Finds.METHOD, name=0, only_public=True), "createUI", 1, cls)
+
     def keep_bundle(self, cause: Cause, base: str) -> None:
         for name, cls in self.program.classes.items():
             if (name == base or name.startswith(base + "_")) and self.program.inherits(cls, "java/util/ResourceBundle"):

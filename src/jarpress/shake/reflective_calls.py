@@ -9,6 +9,7 @@ from jarpress.model.definitions import MethodDef
 
 class Finds(Enum):
     CLASS = auto()
+    PLUGIN = auto()  # a class that the JDK loads by name, and then makes an object of
     FIELD = auto()
     METHOD = auto()
     CONSTRUCTOR = auto()
@@ -30,13 +31,18 @@ CREATING: Final = (Finds.CONSTRUCTOR, Finds.DEFAULT_CONSTRUCTOR, Finds.ALLOCATIO
 
 @dataclass(frozen=True)
 class ReflectiveCall:
-    """`holder` and `name` count arguments from the receiver, or are -1. No name means that it lists all."""
+    """`holder` and `name` count arguments from the receiver, or are -1. No name means that it lists all.
+
+    Only a descriptor that starts with `overload` counts. A name that `is_any_text` may stay unknown.
+    """
 
     finds: Finds
     holder: int = -1
     name: int = -1
     inherited: bool = True
     only_public: bool = False
+    overload: str = "("
+    is_any_text: bool = False
 
 
 _CLASS: Final = "java/lang/Class."
@@ -44,6 +50,18 @@ _LOOKUP: Final = "java/lang/invoke/MethodHandles$Lookup."
 _ATOMIC: Final = "java/util/concurrent/atomic/Atomic"
 _FIELD_FINDERS: Final = "Getter Setter StaticGetter StaticSetter VarHandle StaticVarHandle"
 _ATTRIBUTE_READERS: Final = "GenericSuperclass TypeParameters EnclosingClass DeclaringClass Modifiers"
+
+_XML_FACTORIES: Final = "parsers/DocumentBuilder parsers/SAXParser transform/Transformer datatype/Datatype"
+_TEXT_FIRST: Final = "(Ljava/lang/String;"
+# Where each takes a setting that may be the name of a class.
+_SETTERS: Final = {
+    "java/lang/System.setProperty": 1,
+    "java/security/Security.setProperty": 1,
+    "java/security/Provider.put": 2,
+    "java/security/Provider$Service.<init>": 4,
+    "javax/swing/UIManager.put": 1,
+    "javax/swing/UIDefaults.put": 2,
+}
 
 _CALLS: Final = {
     _CLASS + "getField": ReflectiveCall(Finds.FIELD, 0, 1, only_public=True),
@@ -87,6 +105,23 @@ _CALLS: Final = {
     "java/lang/invoke/MethodHandleProxies.asInterfaceInstance": ReflectiveCall(Finds.PROXY, 0),
     "java/util/ResourceBundle.getBundle": ReflectiveCall(Finds.BUNDLE, name=0),
     "java/beans/Introspector.getBeanInfo": ReflectiveCall(Finds.BEAN, 0),
+    "java/beans/XMLEncoder.writeObject": ReflectiveCall(Finds.BEAN),
+    "java/beans/XMLDecoder.readObject": ReflectiveCall(Finds.PLUGIN),
+    "java/beans/PropertyDescriptor.<init>": ReflectiveCall(Finds.BEAN, 2, overload=f"{_TEXT_FIRST}Ljava/lang/Class;"),
+    "java/beans/Statement.<init>": ReflectiveCall(Finds.METHOD, name=2, only_public=True),
+    "java/beans/Expression.<init>": ReflectiveCall(
+        Finds.METHOD, name=2, overload="(Ljava/lang/Object;Ljava/lang/String;"
+    ),
+    "java/util/logging/LogManager.readConfiguration": ReflectiveCall(Finds.PLUGIN),
+    "java/util/logging/LogManager.updateConfiguration": ReflectiveCall(Finds.PLUGIN),
+    "javax/swing/UIManager.setLookAndFeel": ReflectiveCall(
+        Finds.PLUGIN, name=0, overload=_TEXT_FIRST, is_any_text=True
+    ),
+    **{
+        f"javax/xml/{name}Factory.newInstance": ReflectiveCall(Finds.PLUGIN, name=0, overload=_TEXT_FIRST)
+        for name in _XML_FACTORIES.split()
+    },
+    **{name: ReflectiveCall(Finds.PLUGIN, name=at, is_any_text=True) for name, at in _SETTERS.items()},
     "sun/misc/Unsafe.allocateInstance": ReflectiveCall(Finds.ALLOCATION, 1),
 }
 
@@ -106,12 +141,13 @@ def reflective_call(target: MethodDef) -> ReflectiveCall | None:
     name = f"{target.owner.name}.{target.name}"
     if name == _CLASS + "forName":
         return ReflectiveCall(Finds.CLASS, name=target.proto.parameters.index("Ljava/lang/String;"))
-    return _CALLS.get(name)
+    call = _CALLS.get(name)
+    return call if call is not None and target.descriptor.startswith(call.overload) else None
 
 
 def watched_calls() -> list[str]:
     """The methods that find things by name, as `java/lang/Class.forName`."""
-    return [_CLASS + "forName", *_CALLS]
+    return [_CLASS + "forName", *[name for name, call in _CALLS.items() if not call.is_any_text]]
 
 
 def checks_caller_access(target: MethodDef) -> bool:

@@ -44,8 +44,9 @@ class Caution(Analysis):
             for finds in targets.values():
                 askers.setdefault(finds, []).append(method)
         self._collect_texts()
-        if Finds.CLASS in askers:
-            self._keep_classes(askers[Finds.CLASS][0], any(finds in askers for finds in CREATING))
+        loaders = askers.get(Finds.CLASS, []) + askers.get(Finds.PLUGIN, [])
+        if loaders:
+            self._keep_classes(loaders[0], Finds.PLUGIN in askers or any(finds in askers for finds in CREATING))
         if Finds.BUNDLE in askers and self._is_new("bundles"):
             cause = Cause("may be loaded by", askers[Finds.BUNDLE][0])
             for cls in self._subtypes("java/util/ResourceBundle"):

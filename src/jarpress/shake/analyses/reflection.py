@@ -125,6 +125,10 @@ class Reflection(Analysis):
                 self.affixes = dict.fromkeys(names.affixes, method) | self.affixes
                 self._note_expected_types(node, method)
             return not names.open
+        if finds is Finds.PLUGIN:
+            for text in names.texts:
+                self.keeper.keep_plugin(cause, class_named(text))
+            return call.is_any_text or not names.open
         if finds is Finds.BUNDLE:
             for text in names.texts:
                 self.keeper.keep_bundle(cause, class_named(text))

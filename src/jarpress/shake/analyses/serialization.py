@@ -14,7 +14,7 @@ from jarpress.model.refs import number
 from jarpress.shake import attribute_policy as attr
 from jarpress.shake.attribute_policy import AttributePolicy
 from jarpress.shake.enqueuer import Analysis, Enqueuer
-from jarpress.shake.roots import Cause
+from jarpress.shake.roots import Cause, descriptor_classes
 from jarpress.support.text import encode_modified_utf8
 
 _HOOKS: Final = [
@@ -67,11 +67,24 @@ class Serialization(Analysis):
             self._policy.read.add(attr.RECORD)
         elif not any(field.name == "serialVersionUID" for field in cls.fields):
             cls.add_field(_explicit_version(cls))
+        elif not any(_is_version(field) for field in cls.fields):
+            self._keep_default_version(cls, cause)
+        for field in cls.fields:
+            if field.descriptor.startswith("[") and not field.has(acc.STATIC | acc.TRANSIENT):
+                for element in descriptor_classes(self.program, field):
+                    keep.forbid(element, keep.NAME | keep.DISSOLVE, "a stream names the class of an array of it")
         for name in cls.interfaces:
             self.enqueuer.need_class(name, cause)
         for member in self._serial_members(cls):
             if member is not None:
                 self.enqueuer.keep_with_class(cls, member, cause)
+
+    def _keep_default_version(self, cls: ClassDef, cause: Cause) -> None:
+        """A field that the JDK ignores has the name, so all that the default is computed from has to stay."""
+        self.enqueuer.keep_whole(cls, cause)
+        named = [each for member in cls.members() for each in descriptor_classes(self.program, member)]
+        for each in named + [self.program.classes[name] for name in cls.interfaces if name in self.program.classes]:
+            self.enqueuer.keep(each, cause, keep.REMOVE | keep.NAME | keep.DISSOLVE)
 
     def _serial_members(self, cls: ClassDef) -> list[Member | None]:
         members: list[Member | None] = [cls.method(key) for key in _HOOKS]
@@ -92,6 +105,10 @@ class Serialization(Analysis):
                 keep.forbid(method.owner, keep.REPACKAGE, f"{cls.describe()} needs it to deserialize")
             members.append(method)
         return members
+
+
+def _is_version(field: FieldDef) -> bool:
+    return field.name == "serialVersionUID" and field.is_static() and field.has(acc.FINAL)
 
 
 def _explicit_version(cls: ClassDef) -> FieldDef:

@@ -1,0 +1,92 @@
+"""The parts of the JDK that inspect whatever follows their conventions: JMX, RMI and the flight recorder."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from jarpress.facts import keep
+from jarpress.model import access as acc
+from jarpress.model.definitions import ClassDef, MethodDef
+from jarpress.model.refs import TypeRef
+from jarpress.model.signatures import classes_in_signature
+from jarpress.shake import attribute_policy as attr
+from jarpress.shake.attribute_policy import AttributePolicy
+from jarpress.shake.enqueuer import Analysis, Enqueuer
+from jarpress.shake.roots import Cause
+
+_JMX: Final = ("javax/management/", "java/lang/management/ManagementFactory")
+_REGISTERING: Final = ("registerMBean", "createMBean")
+_PROXYING: Final = ("newMBeanProxy", "newMXBeanProxy", "newPlatformMXBeanProxy", "newProxyInstance")
+_WRAPPERS: Final = ("javax/management/StandardMBean", "javax/management/StandardEmitterMBean")
+_MXBEAN: Final = "Ljavax/management/MXBean;"
+_REMOTE: Final = "java/rmi/Remote"
+_EVENT: Final = "jdk/jfr/Event"
+
+
+@final
+class Conventions(Analysis):
+    """A class is an MBean by the name of its interface, which matters once the program has a use for JMX."""
+
+    def __init__(self, enqueuer: Enqueuer, policy: AttributePolicy) -> None:
+        super().__init__("conventions", enqueuer)
+        self._policy = policy
+        self._manager: MethodDef | None = None
+        self._unmanaged: list[ClassDef] = []
+        self._published: set[ClassDef] = set()
+
+    def library_called(self, target: MethodDef, caller: MethodDef) -> None:
+        if not target.owner.name.startswith(_JMX):
+            return
+        takes_interface = target.name in _PROXYING or (target.is_constructor() and target.owner.name in _WRAPPERS)
+        if takes_interface or target.name in _REGISTERING:
+            self._manager = self._manager or caller
+        for operand in caller.code.operands if takes_interface and caller.code is not None else []:
+            cls = self.program.classes.get(operand.text) if isinstance(operand, TypeRef) else None
+            if cls is not None and cls.is_interface() and cls in self.enqueuer.class_literals:
+                self._publish(cls, Cause("may be given to JMX by", caller))
+
+    def class_live(self, cls: ClassDef) -> None:
+        self._unmanaged.append(cls)
+        types = self.program.ancestry(cls).types
+        if _EVENT in types:
+            self._policy.read.add(attr.ANNOTATIONS)
+            self.enqueuer.keep_whole(cls, Cause("the flight recorder reads its fields"))
+        for each in list(types.values()) if _REMOTE in types else []:
+            if each.is_interface() and self.program.inherits(each, _REMOTE):
+                self._publish(each, Cause("RMI calls it, and implements it"))
+
+    def fixpoint(self) -> None:
+        while self._manager is not None and self._unmanaged:
+            cls, cause = self._unmanaged.pop(), Cause("may be given to JMX by", self._manager)
+            for each in list(self.program.ancestry(cls).types.values()):
+                if _is_management_interface(each):
+                    self._publish(each, cause)
+                    if each.name == cls.name + "MBean":
+                        self.enqueuer.keep(cls, cause)
+
+    def _publish(self, interface: ClassDef, cause: Cause) -> None:
+        """Others see its methods and the types that they name. An MXBean also shows the properties of those."""
+        self._policy.read.update([attr.ANNOTATIONS, attr.SIGNATURE, attr.RECORD])
+        pending = [interface]
+        while pending:
+            cls = pending.pop()
+            if cls.is_library or cls in self._published:
+                continue
+            self._published.add(cls)
+            self.enqueuer.keep(cls, cause, keep.USED_BY_NAME | keep.ASSUME_SUBTYPES_KNOWN)
+            self.enqueuer.keep_instantiated(cls, cause)
+            pending += self.program.ancestry(cls).types.values()
+            for method in [each for each in cls.methods if cls.is_interface() or _is_for_properties(each)]:
+                self.enqueuer.keep(method, cause)
+                names = classes_in_signature(method.signature or method.descriptor)
+                pending += [self.program.classes[name] for name in names if name in self.program.classes]
+
+
+def _is_management_interface(cls: ClassDef) -> bool:
+    is_marked = cls.name.endswith(("MBean", "MXBean")) or any(each.descriptor == _MXBEAN for each in cls.annotations)
+    return is_marked and cls.is_interface() and not cls.is_library
+
+
+def _is_for_properties(method: MethodDef) -> bool:
+    is_component = any(each.name == method.name for each in method.owner.record_components or [])
+    return method.has(acc.PUBLIC) and (is_component or method.name.startswith(("get", "is", "set", "from", "<init>")))

@@ -1,0 +1,138 @@
+"""Parts of the JDK that reflect on a program's classes, although the program itself calls no reflection."""
+
+from cases import java
+
+
+@java("""
+    import javax.management.*;
+    import javax.management.openmbean.*;
+    public class Main {
+        public interface CacheMBean { int getHits(); void reset(); }
+        public static class Cache implements CacheMBean {
+            int hits = 3;
+            public int getHits() { return hits; }
+            public void reset() { hits = 0; }
+            public void unused() {}
+        }
+        public static class Usage { public int getUsed() { return 4; } }
+        public interface PoolMXBean { List<Usage> getUsages(); }
+        static class Pool implements PoolMXBean { public List<Usage> getUsages() { return List.of(new Usage()); } }
+        public interface Dial { String getLevel(); }
+        static class Knob implements Dial { public String getLevel() { return "high"; } }
+        public interface IdleMBean {}
+        static Object read(Object bean, String attribute) throws Exception {
+            MBeanServer server = MBeanServerFactory.newMBeanServer();
+            return server.getAttribute(server.registerMBean(bean, new ObjectName("a:b=c")).getObjectName(), attribute);
+        }
+        public static void main(String[] args) throws Exception {
+            System.out.println(read(new Cache(), "Hits"));
+            System.out.println(((CompositeData[]) read(new Pool(), "Usages"))[0].get("used"));
+            System.out.println(read(new StandardMBean(new Knob(), Dial.class), "Level"));
+        }
+    }""")
+def test_management_beans(case):
+    pressed = case.press()
+    assert pressed.lacks("Main$Cache.unused", "Main$IdleMBean") and pressed.renamed("Main$Pool", "Main$Knob")
+
+
+@java("""
+    public class Main {
+        public interface CacheMBean { int getHits(); }
+        public static class Cache implements CacheMBean { public int getHits() { return 3; } }
+        public static void main(String[] args) { System.out.println(new Cache().getHits()); }
+    }""")
+def test_the_name_means_nothing_without_jmx(case):
+    assert case.press().lacks("Main$CacheMBean")
+
+
+@java("""
+    import java.net.*;
+    import java.rmi.*;
+    import java.rmi.server.*;
+    public class Main {
+        public interface Greeter extends Remote { String greet(String name) throws RemoteException; }
+        static class Server implements Greeter { public String greet(String name) { return "hello " + name; } }
+        public static void main(String[] args) throws Exception {
+            System.setProperty("java.rmi.server.hostname", "127.0.0.1");
+            Server server = new Server();
+            RMIServerSocketFactory local = port -> new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+            try {
+                System.out.println(((Greeter) UnicastRemoteObject.exportObject(server, 0, null, local)).greet("you"));
+            } finally {
+                UnicastRemoteObject.unexportObject(server, true);
+            }
+        }
+    }""")
+def test_remote_interfaces(case):
+    pressed = case.press()
+    assert pressed.new_names["Main$Greeter.greet"] == "greet" and pressed.renamed("Main$Server")
+
+
+@java("""
+    public class Main {
+        static class Sale extends jdk.jfr.Event { int amount; }
+        public static void main(String[] args) {
+            new Sale().commit();
+            System.out.println(jdk.jfr.EventType.getEventType(Sale.class).getField("amount").getTypeName());
+        }
+    }""")
+def test_flight_recorder_events(case):
+    assert case.press().has("Main$Sale.amount")
+
+
+@java("""
+    import java.security.*;
+    import java.util.logging.*;
+    import javax.swing.*;
+    import javax.swing.plaf.*;
+    public class Main {
+        public static class Seven extends MessageDigestSpi {
+            protected void engineUpdate(byte input) {}
+            protected void engineUpdate(byte[] input, int offset, int length) {}
+            protected byte[] engineDigest() { return new byte[] {7}; }
+            protected void engineReset() {}
+            void unused() {}
+        }
+        static class Own extends Provider {
+            Own() { super("own", "1", ""); put("MessageDigest.Seven", "Main$Seven"); }
+        }
+        public static class Manager extends LogManager { public String toString() { return "own manager"; } }
+        public static class Look extends javax.swing.plaf.basic.BasicLabelUI {
+            public static ComponentUI createUI(JComponent label) { System.out.println("own look"); return new Look(); }
+        }
+        public static void main(String[] args) throws Exception {
+            System.setProperty("java.util.logging.manager", Manager.class.getName());
+            System.setProperty("java.awt.headless", String.valueOf(args.length == 0));
+            System.out.println(LogManager.getLogManager());
+            System.out.println(MessageDigest.getInstance("Seven", new Own()).digest()[0]);
+            UIManager.put("LabelUI", "Main$Look");
+            new JLabel();
+        }
+    }""")
+def test_class_names_in_settings(case):
+    pressed = case.press()
+    assert pressed.lacks("Main$Seven.unused") and pressed.result.warnings == []
+
+
+@java("""
+    import java.beans.*;
+    import java.util.logging.*;
+    public class Main {
+        public static class Bean { public int getSize() { return 2; } public void setSize(int size) {} }
+        public static class Task { public void go() { System.out.println("go"); } public void unused() {} }
+        public static class Plain extends java.util.logging.Formatter {
+            public String format(LogRecord record) { System.out.println(record.getMessage()); return ""; }
+        }
+        public static void main(String[] args) throws Exception {
+            System.out.println(new PropertyDescriptor("size", Bean.class).getPropertyType());
+            new Statement(new Task(), "go", null).execute();
+            LogManager.getLogManager().readConfiguration(Main.class.getResourceAsStream("/log.properties"));
+            Logger.getLogger("own").info("logged");
+        }
+    }""")
+def test_beans_and_a_logging_configuration(case):
+    handler = "java.util.logging.ConsoleHandler"
+    pressed = case.press(case.jar({"log.properties": f"handlers={handler}\n{handler}.formatter=Main$Plain\n"}))
+    (warning,) = pressed.result.warnings
+    assert "1 reflective call" in warning and "readConfiguration in Main.main" in warning
+    assert pressed.lacks("Main$Task.unused")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jarpress.jdk.locate import find_jdk
+from jarpress.mapping.reader import mapping_of
 from jarpress.pipeline.blame import PLACEHOLDER
 from jarpress.pipeline.job import Job
 from jarpress.rules.config import Configuration, Destination, PathEntry
@@ -75,5 +76,5 @@ def add_outputs(job: Job, output: Path, mapping: Path | None, *, line_numbers: b
     if mapping is not None:
         config.print_mapping = Destination(mapping)
     elif config.print_mapping is None and not output.is_char_device():  # nothing belongs beside /dev/null
-        config.print_mapping = Destination(output.parent / f"{output.stem}-mapping.txt")
+        config.print_mapping = Destination(mapping_of(output))
     return None if config.print_mapping is None else config.print_mapping.path

@@ -169,7 +169,7 @@ def test_command_line_arguments_may_hold_spaces():
     assert paths(config.inputs + config.outputs) == ["my app.jar", "b.jar", output]
     assert not config.inputs[0].accepts("a/B.class")
     assert config.keep_rules[0].location == "command line, argument 7"
-    assert (config.shrink, config.verbose, config.repackage_classes) == (False, True, "")
+    assert (config.shrink, config.repackage_classes) == (False, "")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def size(
 
 
 def _mapping_beside(jar: Path) -> Path | None:
-    from jarpress.trace.flight_recording import mapping_of
+    from jarpress.mapping.reader import mapping_of
 
     mapping = mapping_of(jar)
     if not mapping.is_file():

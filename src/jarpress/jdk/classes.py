@@ -2,17 +2,15 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
+from jarpress.archive.containers import NameFilter
 from jarpress.archive.zip_reader import ZipReader, unreadable
 from jarpress.jdk.jimage import JImage
 from jarpress.jdk.locate import java_home_at, runtime_jar
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import from_java
-
-NameFilter = Callable[[str], bool]
 
 _VERSIONED_CLASS: Final = re.compile(r"META-INF/versions/(\d{1,9})/(.+\.class)")
 _ARCHIVE_SUFFIXES: Final = (".jar", ".jmod", ".zip")

@@ -35,6 +35,11 @@ class _BadLineError(Exception):
     """What is wrong with a line, for a message that adds the file and the line number."""
 
 
+def mapping_of(jar: Path) -> Path:
+    """Where the mapping of a pressed jar lies, unless `optimize` was told otherwise."""
+    return jar.parent / f"{jar.stem}-mapping.txt"
+
+
 def read_mapping(path: Path) -> Mapping:
     try:
         text = decode_text(path.read_bytes())

@@ -21,7 +21,7 @@ from jarpress.support.timing import Timing
 
 @contextmanager
 def traced_afresh(job: Job, diagnostics: Diagnostics, without_rule: int | None = None) -> Iterator[tuple[Job, Traced]]:
-    """Reads and traces the program, perhaps without the keep rule of that index. The new job has the jars' rules."""
+    """Reads and shakes the program, perhaps without the keep rule of that index. The new job has the jars' rules."""
     with session() as libraries:
         job = replace(job, config=deepcopy(job.config))
         loaded = load(job, libraries, diagnostics)

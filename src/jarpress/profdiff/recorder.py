@@ -9,13 +9,13 @@ from typing import Final
 
 from jarpress.jdk.locate import Jdk, ask_java, find_jdk
 from jarpress.mapping.model import Mapping
-from jarpress.mapping.reader import read_mapping
+from jarpress.mapping.reader import mapping_of, read_mapping
 from jarpress.profdiff import salvage
 from jarpress.profdiff.recording import FILES, LOG, MANIFEST, MAPPING, PROFILE, render_recording
 from jarpress.profdiff.survey import class_path_in, survey
 from jarpress.support.diagnostics import Diagnostics
 from jarpress.support.errors import JarpressError
-from jarpress.trace.flight_recording import check_can_read, mapping_of, read_events
+from jarpress.trace.flight_recording import check_can_read, read_events
 from jarpress.trace.launcher import is_java, program_of, run
 
 _READER: Final = Path(__file__).with_name("RunEvents.java")

@@ -1,4 +1,4 @@
-"""What each keep rule matches, and what it costs: all that a trace of the program without that rule would not keep."""
+"""What each keep rule matches, and what it costs: all that a shake of the program without that rule would not keep."""
 
 import gc
 from collections import Counter
@@ -17,7 +17,7 @@ from jarpress.shake.enqueuer import Enqueuer
 from jarpress.support.diagnostics import Diagnostics
 from jarpress.support.errors import JarpressError
 
-MOST_PRICED: Final = 20  # each takes a trace of the whole program
+MOST_PRICED: Final = 20  # each takes a shake of the whole program
 
 _Name = str | tuple[str, str, str]  # of a class, or a member
 
@@ -42,7 +42,7 @@ class RuleCost:
 
 @dataclass
 class _Kept:
-    """By name, since each trace is of a program of its own: a trace rewrites code and takes permissions away."""
+    """By name, since each shake is of a program of its own: a shake rewrites code and takes permissions away."""
 
     weights: dict[_Name, int] = field(default_factory=dict)
     pinned: set[_Name] = field(default_factory=set)

@@ -134,8 +134,6 @@ class Configuration:
     member_dictionary: Path | None = None
     class_dictionary: Path | None = None
     package_dictionary: Path | None = None
-    overload_aggressively: bool = False
-    mixed_case_class_names: bool = True
     keep_package_names: Filter = field(default_factory=Filter)
     repackage: bool = True  # false after -dontrepackage
     # Internal package names, of which "" is the unnamed package. None: the option was not given.
@@ -146,7 +144,6 @@ class Configuration:
     keep_kotlin_metadata: bool = False
     rename_source_file: str | None = None
     adapt_class_strings: Filter = field(default_factory=Filter)
-    adapt_resource_file_names: Filter = field(default_factory=Filter)
     adapt_resource_file_contents: Filter = field(default_factory=Filter)
 
     print_mapping: Destination | None = None
@@ -155,8 +152,6 @@ class Configuration:
     print_configuration: Destination | None = None
     dont_warn: Filter = field(default_factory=Filter)
     dont_note: Filter = field(default_factory=Filter)
-    ignore_warnings: bool = False
-    verbose: bool = False
 
     def optimization_enabled(self, name: str) -> bool:
         """Takes ProGuard's names, such as `method/inlining/short`."""

@@ -70,7 +70,7 @@ class Option:
 # The attribute of `KeepRule` that each modifier sets, and its meaning. Ignoring a permission is always safe.
 KEEP_MODIFIERS: Final = {
     "allowshrinking": ("allow_shrinking", "The items may be removed if unused."),
-    "allowoptimization": ("allow_optimization", "The items may be optimized."),
+    "allowoptimization": ("allow_optimization", "The items may be optimized, if they may also be removed and renamed."),
     "allowobfuscation": ("allow_obfuscation", "The items may be renamed."),
     "allowaccessmodification": ("allow_access_modification", "The items may be made more visible."),
     "allowrepackage": ("allow_repackage", "The classes may move to another package."),
@@ -214,8 +214,6 @@ _NAMING: Final = [
     Option("-obfuscationdictionary", Syntax.FILE, "Words to name members with.", "member_dictionary"),
     Option("-classobfuscationdictionary", Syntax.FILE, "Words to name classes with.", "class_dictionary"),
     Option("-packageobfuscationdictionary", Syntax.FILE, "Words to name packages with.", "package_dictionary"),
-    Option("-overloadaggressively", Syntax.NOTHING, "Members may differ in type alone.", "overload_aggressively"),
-    _switch_off("-dontusemixedcaseclassnames", "New class names are in lower case.", "mixed_case_class_names"),
     _shared("-keeppackagenames", Syntax.PACKAGE_FILTER, "These packages keep their names.", "keep_package_names"),
     _switch_off("-dontrepackage", "Classes stay in their packages.", "repackage"),
     Option(
@@ -248,13 +246,6 @@ _NAMING: Final = [
         continues=True,
     ),
     Option(
-        "-adaptresourcefilenames",
-        Syntax.FILE_FILTER,
-        "These resources follow the class that they are named after.",
-        "adapt_resource_file_names",
-        continues=True,
-    ),
-    Option(
         "-adaptresourcefilecontents",
         Syntax.FILE_FILTER,
         "Class names inside these resources follow the renaming.",
@@ -264,7 +255,7 @@ _NAMING: Final = [
     _shared(
         "-identifiernamestring",
         Syntax.SPEC,
-        "Strings given to these members name classes or members, and follow their renaming.",
+        "Strings given to these members name classes or members, which keep those names.",
         "identifier_name_strings",
     ),
 ]
@@ -278,10 +269,6 @@ _REPORTS: Final = [
     Option("-checkdiscard", Syntax.SPEC, "Fails if the items remain.", "check_discard", in_library=InLibrary.SKIP),
     _shared("-dontwarn", Syntax.CLASS_FILTER, "No warnings about these classes.", "dont_warn"),
     _shared("-dontnote", Syntax.CLASS_FILTER, "No notes about these classes.", "dont_note"),
-    Option(
-        "-ignorewarnings", Syntax.NOTHING, "Goes on despite warnings.", "ignore_warnings", aliases=("-ignorewarning",)
-    ),
-    Option("-verbose", Syntax.NOTHING, "Says more.", "verbose", in_library=InLibrary.SKIP),
 ]
 
 _PERMISSION: Final = "A permission or hint that jarpress does not use."
@@ -291,6 +278,11 @@ _ANDROID: Final = "It is for Android."
 _IGNORED: Final = [
     *_ignore("-optimizationpasses", Syntax.NUMBER, "jarpress decides when to stop."),
     *_ignore("-optimizeaggressively -mergeinterfacesaggressively", Syntax.NOTHING, _PERMISSION),
+    *_ignore("-overloadaggressively", Syntax.NOTHING, "Members always may differ in type alone."),
+    *_ignore("-dontusemixedcaseclassnames", Syntax.NOTHING, "New class names are always in lower case."),
+    *_ignore("-adaptresourcefilenames", Syntax.FILE_FILTER, "A class that a resource is named after keeps its name."),
+    *_ignore("-ignorewarnings -ignorewarning", Syntax.NOTHING, "A warning never stops a run."),
+    *_ignore("-verbose", Syntax.NOTHING, "`optimize --log` tells more."),
     *_ignore("-forceprocessing", Syntax.NOTHING, "The output is always rebuilt."),
     *_ignore("-dontpreverify", Syntax.NOTHING, "Stack map frames are always written."),
     *_ignore(

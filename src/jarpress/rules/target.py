@@ -1,12 +1,9 @@
 """What `-target` means for a tool that never changes a class's version."""
 
-from typing import Final
-
+from jarpress.classfile.format import java_release
 from jarpress.rules.config import Configuration
 from jarpress.support.diagnostics import Diagnostics
 from jarpress.support.errors import JarpressError
-
-_VERSION_BEFORE_JAVA_1: Final = 44
 
 
 def check_target(config: Configuration, newest_class_version: int, diagnostics: Diagnostics) -> None:
@@ -14,7 +11,7 @@ def check_target(config: Configuration, newest_class_version: int, diagnostics: 
     target = config.target
     if target is None:
         return
-    needed = newest_class_version - _VERSION_BEFORE_JAVA_1
+    needed = java_release(newest_class_version)
     if target.release < needed:
         raise JarpressError(
             f"{target.location}: -target asks for Java {target.release}, but the input needs Java {needed}, "

@@ -1,1 +1,1 @@
-"""Reading what runs of a program have recorded."""
+"""Recording what runs of a program reach by name, and reading those records."""

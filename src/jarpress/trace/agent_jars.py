@@ -7,6 +7,7 @@ from typing import Final
 
 from platformdirs import user_cache_path
 
+from jarpress.archive.manifest import MANIFEST_NAME
 from jarpress.archive.writer import jar_bytes
 from jarpress.jdk.compiler import compile_java
 from jarpress.jdk.locate import find_jdk
@@ -27,7 +28,7 @@ def agent_options(run_folder: Path, jdk: Path | None) -> list[str]:
     if not (_is_readable(folder / _CLASSES) and _is_readable(folder / _AGENT)):
         jars = {
             _CLASSES: _compile(run_folder / "classes", jdk),
-            _AGENT: jar_bytes([("META-INF/MANIFEST.MF", _MANIFEST)]),
+            _AGENT: jar_bytes([(MANIFEST_NAME, _MANIFEST)]),
         }
         try:
             write_atomically({folder / name: data for name, data in jars.items()})

@@ -12,7 +12,7 @@ from jarpress.jdk.locate import Jdk
 from jarpress.mapping.frames import Frame, FrameMapper
 from jarpress.mapping.lambda_sites import body_names, renamed, sites_of
 from jarpress.mapping.model import LambdaSite, Mapping
-from jarpress.mapping.reader import read_mapping
+from jarpress.mapping.reader import mapping_of, read_mapping
 from jarpress.model import refs
 from jarpress.support.errors import JarpressError
 from jarpress.support.text import printable, to_java
@@ -94,11 +94,6 @@ def _recorded_lambdas(path: Path, recording: _Recording) -> list[LambdaSite]:
     places = [folder / each for each in recording.class_path for folder in (path.parent, Path())]
     with refs.RUN_LOCK, closing(ClassFiles(places, recording.started)) as files:
         return [site for host in sorted(hosts) if (cls := files.find(host)) is not None for site in sites_of(cls)]
-
-
-def mapping_of(jar: Path) -> Path:
-    """Where `optimize` puts it unless told otherwise."""
-    return jar.parent / f"{jar.stem}-mapping.txt"
 
 
 def _mapping_beside(path: Path, recording: _Recording) -> Path | None:

@@ -4,7 +4,9 @@ from typing import Final
 
 from jarpress.facts import keep
 from jarpress.model.definitions import ClassDef, MethodDef
+from jarpress.model.descriptors import OBJECT
 from jarpress.model.refs import MethodRef, Operand, TypeRef
+from jarpress.program.families import Families
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve_method
 
@@ -14,7 +16,7 @@ _STACK_READERS: Final = (
     "java/lang/SecurityManager.getClassContext",
     "sun/reflect/Reflection.getCallerClass",
 )
-_FRESH_TRACES: Final = ("java/lang/Throwable.<init>()V", "java/lang/Exception.<init>()V")
+_FRAME_TYPES: Final = ("Ljava/lang/Class;", "Ljava/lang/StackTraceElement;", "Ljava/lang/StackWalker$StackFrame;")
 _FRAME_CLASSES: Final = ("java/lang/StackTraceElement.getClassName", "java/lang/StackWalker$StackFrame.getClassName")
 _INSPECTED_DEPTH: Final = 2
 
@@ -30,14 +32,12 @@ def protect_frames(program: Program, operands: dict[MethodDef, list[Operand]], r
             callers.setdefault(target, []).append(method)
         called = [target.ref().text for target in targets if target.owner.is_library]
         # A multi-release variant, whose code we do not follow, may run in place of a class that cannot be edited.
-        if _reads_stack(called) or not keep.may(method.owner, keep.EDIT_CODE):
+        if _reads_stack(program, targets, called) or not keep.may(method.owner, keep.EDIT_CODE):
             readers.append(method)
         if any(text.startswith(_FRAME_CLASSES) for text in called):
             frame_testers[method.owner] = None
-    inspected = readers
-    for _ in range(_INSPECTED_DEPTH + 1):
-        _protect(inspected)
-        inspected = list({caller: None for method in inspected for caller in callers.get(method, [])})
+    if readers:
+        _protect(_near(readers, callers, Families(program)))
     for cls in frame_testers:
         if _holds_own_class(cls, operands):
             # It skips its own frames, however many, or cuts them from a trace. Kotlin's null checks do both.
@@ -46,9 +46,34 @@ def protect_frames(program: Program, operands: dict[MethodDef, list[Operand]], r
             _protect([method for method in entering if not renames or not keep.may(method, keep.RENAME)])
 
 
-def _reads_stack(called: list[str]) -> bool:
-    takes_trace = any(text in _FRESH_TRACES for text in called) and any(".getStackTrace(" in text for text in called)
-    return takes_trace or any(text.startswith(_STACK_READERS) for text in called)
+def _reads_stack(program: Program, targets: list[MethodDef], called: list[str]) -> bool:
+    if any(".getStackTrace(" in text for text in called):
+        for target in targets:
+            if target.is_constructor() and program.inherits(target.owner, "java/lang/Throwable"):
+                return True
+    return any(text.startswith(_STACK_READERS) for text in called)
+
+
+def _near(readers: list[MethodDef], callers: dict[MethodDef, list[MethodDef]], families: Families) -> list[MethodDef]:
+    """The readers, the methods that hand a frame on from them, and some levels of the callers of all those."""
+    found = dict.fromkeys(readers)
+    level = list(readers)
+    for depth in range(_INSPECTED_DEPTH):
+        following: list[MethodDef] = []
+        asked: set[MethodDef] = set()
+        while level:
+            method = level.pop()
+            for named in [] if method in asked else families.of(method).methods:
+                asked.add(named)
+                # Further out, one `run` or `get` would stand for most of the program.
+                if not named.owner.is_library or (depth == 0 and named.owner.name != OBJECT):
+                    for caller in callers.get(named, []):
+                        if caller not in found:
+                            found[caller] = None
+                            hands_on = depth == 0 and caller.proto.result.endswith(_FRAME_TYPES)
+                            (level if hands_on else following).append(caller)
+        level = following
+    return list(found)
 
 
 def _holds_own_class(cls: ClassDef, operands: dict[MethodDef, list[Operand]]) -> bool:

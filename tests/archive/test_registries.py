@@ -27,5 +27,15 @@ def test_plugin_caches_add_up():
     assert name in plugin_names(combined)
 
 
+@pytest.mark.parametrize("folder", ["groovy", "services"])
+def test_groovy_modules_become_one(folder):
+    first = b"moduleName=a\nmoduleVersion=1\nextensionClasses=a.One,\\\r\n  a.Two\r\nstaticExtensionClasses=\n"
+    second = b"moduleName = b\nmoduleVersion = 2\nextensionClasses = b.One \nstaticExtensionClasses = b.Static"
+    again = b"moduleName=a\nmoduleVersion=1\nextensionClasses=a.Hidden"
+    combined = combiner_for(f"META-INF/{folder}/org.codehaus.groovy.runtime.ExtensionModule")([first, second, again])
+    lists = [b"extensionClasses=a.One,a.Two,b.One", b"staticExtensionClasses=b.Static"]
+    assert combined.splitlines() == [b"moduleName=a", b"moduleVersion=1", *lists]
+
+
 def test_other_files_have_no_combiner():
     assert combiner_for("application.conf") is None and combiner_for("docs/reference.conf") is None

@@ -83,6 +83,16 @@ def test_merged_inputs_leave_the_class_path(case):
     assert case.run("-jar", pressed.result.output) == "own\nhost\nstep\n"
 
 
+@java(_WITH_LIBRARIES)
+def test_the_class_path_of_a_later_input_counts_too(case):
+    second = _jar_with_class_path(case)
+    first = write_jar(case.folder / "first.jar", {"META-INF/MANIFEST.MF": "Main-Class: Main\n"})
+    assert case.run("-cp", f"{first}{os.pathsep}{second}", "Main") == "own\nhost\nstep\n"
+    pressed = case.optimize([first, second])
+    assert b"Class-Path: my%20lib/near.jar\r\n" in pressed.entries["META-INF/MANIFEST.MF"]
+    assert case.run("-jar", pressed.result.output) == "own\nhost\nstep\n"
+
+
 @java(_SHOP)
 def test_an_automatic_module_stays_one(case):
     jar = case.jar(manifest="Main-Class: shop.Start\nAutomatic-Module-Name: shop\n")
@@ -103,10 +113,11 @@ def test_a_launcher_script_still_launches(case):
 
 @java(_SHOP)
 def test_zip64(case):
-    jar = case.jar(manifest="Main-Class: shop.Start\n")
+    jar = case.jar(manifest="")
     with zipfile.ZipFile(jar, "a") as archive:
         for number in range(65536):
             archive.writestr(f"data/{number}", b"")
+    case.run(*JAR_TOOL, "--update", "--no-compress", "--file", jar, "--main-class", "shop.Start")  # writes it anew
     output = case.optimize(jar).result.output
     assert b"PK\6\6" in output.read_bytes()[-100:] and case.run("-jar", output) == "cart"
 

@@ -36,7 +36,7 @@ class Inputs:
 
     `entries` are keyed by their place in the output, which is their name unless the input is a `bundle`. The manifest
     is not among them. `directories` end in a slash. `total_bytes` is the inputs' size on disk. `launcher` is the script
-    that preceded the first jar; pass it on to `jar_bytes`.
+    that preceded the first jar; pass it on to `jar_bytes`. `class_paths` has each manifest's `Class-Path`, by its jar.
     """
 
     entries: dict[str, Entry]
@@ -46,6 +46,7 @@ class Inputs:
     total_bytes: int
     launcher: bytes
     manifest_source: str
+    class_paths: dict[str, str]
     bundle: Bundle | None = None
 
 
@@ -82,7 +83,13 @@ def read_inputs(sources: Sequence[tuple[Path, NameFilter | None]], diagnostics: 
         total_bytes=sum(container.size_on_disk for container in containers),
         launcher=_choose_launcher(containers, diagnostics),
         manifest_source="" if manifest is None else containers[manifests.index(manifest)].source,
+        class_paths=_class_paths(containers, manifests),
     )
+
+
+def _class_paths(containers: list[Container], manifests: list[Manifest | None]) -> dict[str, str]:
+    pairs = zip(containers, manifests, strict=True)
+    return {container.source: each.get("Class-Path") or "" for container, each in pairs if each is not None}
 
 
 def _open_bundle(loader: ContainerLoader, outer: Container, root: str, diagnostics: Diagnostics) -> Inputs:
@@ -111,8 +118,17 @@ def _open_bundle(loader: ContainerLoader, outer: Container, root: str, diagnosti
         if entry.name.startswith(_RULE_FOLDERS):
             rules.setdefault(entry.source, []).append(entry)
     directories = [prefix + name for prefix, part in parts.items() for name in part.directories]
-    size, source = outer.size_on_disk, outer.source
-    return Inputs(entries, directories, manifests[0], list(rules.values()), size, outer.launcher, source, bundle)
+    return Inputs(
+        entries=entries,
+        directories=directories,
+        manifest=manifests[0],
+        bundled_rules=list(rules.values()),
+        total_bytes=outer.size_on_disk,
+        launcher=outer.launcher,
+        manifest_source=outer.source,
+        class_paths=_class_paths([outer], manifests[:1]),
+        bundle=bundle,
+    )
 
 
 def _take_manifest(container: Container) -> Manifest | None:

@@ -15,6 +15,7 @@ _FILLER: Final = rb"(?:\s|(?:#|//).*+)*+"
 _OPENING_BRACE: Final = re.compile(_FILLER + rb"\{")
 _CLOSING_BRACE: Final = re.compile(rb'(?:"""(?s:.*?)"{3,}|"(?:\\.|[^"\\\n])*"|(?:#|//).*)|(\})')
 _COUNTED_TEXT: Final = re.compile(rb"\0.([\w$.]+)", re.DOTALL)
+_GROOVY_MODULE: Final = r"META-INF/(groovy|services)/org\.codehaus\.groovy\.runtime\.ExtensionModule"
 
 Combiner = Callable[[list[bytes]], bytes]
 
@@ -48,6 +49,17 @@ def _join_lists(files: list[bytes]) -> bytes:
     return b"".join(key + b"=" + b",".join(values) + b"\n" for key, values in lists.items())
 
 
+def _join_groovy_modules(files: list[bytes]) -> bytes:
+    """A file describes one module, so the first takes in the classes of the others. A repeated name counts once."""
+    modules: dict[bytes | None, dict[bytes, bytes]] = {}
+    for module in map(_properties, files):
+        modules.setdefault(module.get(b"moduleName"), module)
+    joined = _properties(files[0])
+    for key in (b"extensionClasses", b"staticExtensionClasses"):
+        joined[key] = b",".join(module[key].strip() for module in modules.values() if module.get(key))
+    return b"".join(key + b"=" + value + b"\n" for key, value in joined.items())
+
+
 def _properties(data: bytes) -> dict[bytes, bytes]:
     """Escapes stay as they are written."""
     matches = _CONTINUED_LINE.finditer(b"\n".join([*data.splitlines(), b""]))
@@ -73,6 +85,7 @@ def _join_plugin_caches(files: list[bytes]) -> bytes:
 
 
 _COMBINERS: Final[list[tuple[str, Combiner]]] = [
+    (_GROOVY_MODULE, _join_groovy_modules),
     (rf"{SERVICES_FOLDER}.*|META-INF/spring/.*\.imports", _concatenate),
     (r"META-INF/spring(/.*)?\.factories", _join_lists),
     (r"META-INF/spring(\.handlers|\.schemas|-autoconfigure-metadata\.properties)", _join_properties),

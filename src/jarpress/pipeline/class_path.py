@@ -1,4 +1,4 @@
-"""The jars that a manifest's `Class-Path` puts beside the program."""
+"""The jars that the manifests' `Class-Path` puts beside the program."""
 
 import re
 from contextlib import closing, suppress
@@ -22,17 +22,22 @@ _NAME: Final = re.compile(rb"[\w$/\x80-\xff]+")
 
 def follow_class_path(job: Job, inputs: Inputs, diagnostics: Diagnostics) -> list[Path]:
     """The jars that exist, and theirs in turn. Those that are inputs leave the manifest, as they are merged."""
-    manifest, home = inputs.manifest, Path(inputs.manifest_source)
-    if manifest is None or not manifest.get(_ATTRIBUTE):
+    manifest = inputs.manifest
+    if manifest is None or not any(inputs.class_paths.values()):
         return []
     merged = {entry.path.resolve() for entry in job.config.inputs if not entry.filters}
-    listed = {url: path for url, path in _listed(manifest, home).items() if path not in merged}
+    listed: dict[str, Path | None] = {}
+    for number, (source, urls) in enumerate(inputs.class_paths.items()):
+        for url, path in _listed(urls, Path(source)).items():
+            # Published jars often name companions that nobody puts beside them.
+            if path not in merged and (number == 0 or _exists(path)) and not _exists(listed.get(url)):
+                listed[url] = path
     if listed:
         manifest.set(_ATTRIBUTE, " ".join(listed))
     else:
         manifest.remove(_ATTRIBUTE)
     for output in [each.path for each in job.config.outputs if not each.path.is_char_device()]:
-        moved = _listed(manifest, output)
+        moved = _listed(" ".join(listed), output)
         if lost := [printable(url) for url, path in listed.items() if _exists(path) and not _exists(moved[url])]:
             diagnostics.warn(f"Class-Path names {some_of(lost)}, which {output} will not find. Copy it there too.")
     jars: dict[Path, None] = {}
@@ -44,7 +49,7 @@ def follow_class_path(job: Job, inputs: Inputs, diagnostics: Diagnostics) -> lis
                 with closing(ZipReader(path)) as jar:
                     jars[path] = None
                     if MANIFEST_NAME in jar.members:
-                        pending += _listed(Manifest.parse(jar.read(MANIFEST_NAME)), path).values()
+                        pending += _listed(Manifest.parse(jar.read(MANIFEST_NAME)).get(_ATTRIBUTE), path).values()
     return list(jars)
 
 
@@ -63,8 +68,8 @@ def dependent_classes(jars: list[Path], program: list[ClassDef]) -> list[ClassDe
     return found
 
 
-def _listed(manifest: Manifest, jar: Path) -> dict[str, Path | None]:
-    return {url: _file_at(url, jar) for url in (manifest.get(_ATTRIBUTE) or "").split()}
+def _listed(urls: str | None, jar: Path) -> dict[str, Path | None]:
+    return {url: _file_at(url, jar) for url in (urls or "").split()}
 
 
 def _file_at(url: str, jar: Path) -> Path | None:

@@ -7,13 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-from toolchains import JAVA, SAMPLES, build
+from toolchains import JAVA, SAMPLES, build, joined
 
 _PIPES = {"capture_output": True, "encoding": "utf-8", "errors": "replace"}
 
 
-def observe(jar: Path) -> list[str]:
-    result = subprocess.run([*JAVA, "-jar", jar], **_PIPES)
+def observe(*program: str | Path) -> list[str]:
+    """With an argument, a sample may go where the traced run did not."""
+    result = subprocess.run([*JAVA, *program, "further"], **_PIPES)
     return [*result.stdout.splitlines(), *result.stderr.splitlines(), f"exit status {result.returncode}"]
 
 
@@ -22,19 +23,21 @@ def check(name: str, cache: Path, jarpress: list[str], flags: list[str]) -> tupl
     folder = cache / "runs" / name
     folder.mkdir(parents=True, exist_ok=True)
     jar, trace, pressed = folder / "app.jar", folder / "app.trace", folder / "pressed.jar"
-    build(SAMPLES[name], jar, cache)
-    expected = observe(jar)
+    inputs = build(SAMPLES[name], jar, cache)
+    original = ["-cp", joined(inputs), SAMPLES[name].main]
+    expected = observe(*original)
     if expected[-1] != "exit status 0":
         return f"| {name} | | | the original fails |", expected
     trace.unlink(missing_ok=True)
-    tracing = ["trace", "-o", trace, "--", *JAVA, "-jar", jar]
-    for arguments in (tracing, ["optimize", jar, "--trace", trace, "-o", pressed, *flags]):
+    tracing = ["trace", "-o", trace, "--", *JAVA, *original]
+    for arguments in (tracing, ["optimize", *inputs, "--trace", trace, "-o", pressed, *flags]):
         result = subprocess.run([*jarpress, *arguments], **_PIPES)
         if result.returncode != 0:
             return f"| {name} | | | `{arguments[0]}` fails |", result.stderr.splitlines()
-    difference = list(difflib.unified_diff(expected, observe(pressed), "original", "pressed", n=0, lineterm=""))
+    observed, size = observe("-jar", pressed), sum(each.stat().st_size for each in inputs)
+    difference = list(difflib.unified_diff(expected, observed, "original", "pressed", n=0, lineterm=""))
     verdict = "differs" if difference else f"the same {len(expected) - 1} lines"
-    return f"| {name} | {jar.stat().st_size:,} | {pressed.stat().st_size:,} | {verdict} |", difference
+    return f"| {name} | {size:,} | {pressed.stat().st_size:,} | {verdict} |", difference
 
 
 def main() -> int:

@@ -1,11 +1,11 @@
-"""The compilers and runtimes of the sample programs, and the building of each program into one runnable jar."""
+"""The compilers and runtimes of the sample programs, and the building of each program."""
 
 import hashlib
 import os
 import shutil
 import subprocess
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,7 @@ COROUTINES = "org.jetbrains.kotlinx:kotlinx-coroutines-core-jvm:1.9.0"
 SERIALIZATION = [f"org.jetbrains.kotlinx:kotlinx-serialization-{part}-jvm:1.7.3" for part in ("core", "json")]
 SCALA = [f"org.scala-lang:scala-{part}:2.13.15" for part in ("library", "reflect", "compiler")]
 GROOVY = "org.apache.groovy:groovy:4.0.24"
+GROOVY_MODULES = [GROOVY, *[f"org.apache.groovy:groovy-{part}:4.0.24" for part in ("datetime", "nio")]]
 CLOJURE = ["org.clojure:clojure:1.12.0", "org.clojure:spec.alpha:0.5.238", "org.clojure:core.specs.alpha:0.4.74"]
 KOTLIN_RUNTIME = [KOTLIN, KOTLIN_REFLECT, COROUTINES, *SERIALIZATION]
 
@@ -41,45 +42,46 @@ SAMPLES = {
     "serialization": Sample("kotlin", "serialization.SerializationKt", [KOTLIN, *SERIALIZATION]),
     "kotlin-reflect": Sample("kotlin", "reflection.ReflectionKt", [KOTLIN, KOTLIN_REFLECT]),
     "scala": Sample("scala", "sample.Main", SCALA[:1]),
-    "groovy": Sample("groovy", "sample.Main", [GROOVY]),
+    "groovy": Sample("groovy", "sample.Main", GROOVY_MODULES),
     "clojure": Sample("clojure", "sample.main", CLOJURE),
 }
 
 
-def _jars(coordinates: list[str], cache: Path) -> list[Path]:
+def jars_of(coordinates: list[str], cache: Path) -> list[Path]:
     """All are fetched at once, since Maven takes longer to start than to download."""
-    fetched = fetch([*KOTLIN_RUNTIME, *SCALA, GROOVY, *CLOJURE], cache / "maven", with_dependencies=False)
+    fetched = fetch([*KOTLIN_RUNTIME, *SCALA, *GROOVY_MODULES, *CLOJURE], cache / "maven", with_dependencies=False)
     return [fetched[0].with_name("{1}-{2}.jar".format(*each.split(":"))) for each in coordinates]
 
 
-def _path(entries: list[Path]) -> str:
+def joined(entries: list[Path]) -> str:
     return os.pathsep.join(map(str, entries))
 
 
-def _kotlinc(sources: list[Path], classes: Path, cache: Path) -> list[str | Path]:
+def kotlinc(sources: list[Path], classes: Path, cache: Path, libraries: Sequence[Path] = ()) -> list[str | Path]:
     compiler = fetch(KOTLIN_COMPILER, cache / "maven", with_dependencies=True)
     plugin = next(jar for jar in compiler if "serialization" in jar.name)
     # The libraries have lambdas of the other kind, made by invokedynamic.
-    options = ["-no-stdlib", "-Xlambdas=class", f"-Xplugin={plugin}", "-cp", _path(_jars(KOTLIN_RUNTIME, cache))]
-    return ["-cp", _path(compiler), "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", *options, "-d", classes, *sources]
+    options = ["-no-stdlib", "-Xlambdas=class", f"-Xplugin={plugin}"]
+    options += ["-cp", joined([*libraries, *jars_of(KOTLIN_RUNTIME, cache)])]
+    return ["-cp", joined(compiler), "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", *options, "-d", classes, *sources]
 
 
 def _scalac(sources: list[Path], classes: Path, cache: Path) -> list[str | Path]:
-    return ["-cp", _path(_jars(SCALA, cache)), "scala.tools.nsc.Main", "-usejavacp", "-d", classes, *sources]
+    return ["-cp", joined(jars_of(SCALA, cache)), "scala.tools.nsc.Main", "-usejavacp", "-d", classes, *sources]
 
 
 def _groovyc(sources: list[Path], classes: Path, cache: Path) -> list[str | Path]:
     compiler = "org.codehaus.groovy.tools.FileSystemCompiler"
-    return ["-cp", _path(_jars([GROOVY], cache)), compiler, "-d", classes, *sources]
+    return ["-cp", joined(jars_of([GROOVY], cache)), compiler, "-d", classes, *sources]
 
 
 def _clojure(sources: list[Path], classes: Path, cache: Path) -> list[str | Path]:
-    class_path = _path([*_jars(CLOJURE, cache), sources[0].parent.parent, classes])
+    class_path = joined([*jars_of(CLOJURE, cache), sources[0].parent.parent, classes])
     return [f"-Dclojure.compile.path={classes}", "-cp", class_path, "clojure.lang.Compile", "sample.main"]
 
 
 _COMPILERS: dict[str, Callable[[list[Path], Path, Path], list[str | Path]]] = {
-    "kotlin": _kotlinc,
+    "kotlin": kotlinc,
     "scala": _scalac,
     "groovy": _groovyc,
     "clojure": _clojure,
@@ -101,16 +103,12 @@ def compile_language(language: str, cache: Path) -> Path:
     return classes
 
 
-def build(sample: Sample, jar: Path, cache: Path) -> None:
-    """Packs the sample's package with its runtime, as a shading plugin does."""
+def build(sample: Sample, jar: Path, cache: Path) -> list[Path]:
+    """Packs the sample's package, and returns its class path."""
     classes = compile_language(sample.language, cache)
     own = sorted(path for path in (classes / sample.main.partition(".")[0]).rglob("*") if path.is_file())
     with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("META-INF/MANIFEST.MF", f"Manifest-Version: 1.0\r\nMain-Class: {sample.main}\r\n\r\n")
         for path in own:
             packed.write(path, path.relative_to(classes))
-        for library in _jars(sample.runtime, cache):
-            with zipfile.ZipFile(library) as entries:
-                for entry in entries.infolist():
-                    if entry.filename not in packed.NameToInfo and not entry.filename.endswith("module-info.class"):
-                        packed.writestr(entry, entries.read(entry))
+    return [jar, *jars_of(sample.runtime, cache)]

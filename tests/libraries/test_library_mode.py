@@ -155,6 +155,37 @@ def test_libraries_that_share_a_package_do_not_collide(tmp_path):
     assert run_client(client, tmp_path, *jars) == "OneTwo"
 
 
+def test_a_modules_exports_serve_a_client_without_the_flag(expected, tmp_path):
+    sources = LIBRARY | {"module-info": "module lib { exports lib; }"}
+    module = write_jar(tmp_path / "module.jar", compile_classes(sources))
+    small = jarpress.optimize(module, tmp_path / "small.jar").output
+    # Only --library keeps what old streams may name.
+    client = CLIENT[: CLIENT.index("ByteArrayOutputStream")] + "}}"
+    assert run_client(client, tmp_path, small).splitlines() == expected[0].splitlines()[:6]
+    assert declarations(small) == expected[1] and "lib/Text.class" not in read_jar(small)
+
+
+def test_the_code_of_kotlins_inline_functions_stays_for_its_compiler(tmp_path):
+    """`tests/languages/test_kotlin_library.py` has the real compiler."""
+    body = "int folded = 1234; return folded > 0;"
+    source = f"""package lib; @kotlin.Metadata public class Kinds {{
+        public static boolean isOf() {{ int $i$f$isOf = 0; {body} }}
+        public static boolean isOf$default(int mask) {{ {body} }}
+        public static Object test() {{ int $i$f$test = 0; return new Object() {{ public boolean equals(Object any) {{ {body} }} }}; }}
+        public static int marked() {{ int $i$f$marked = 0; String.valueOf(1);
+            return String.valueOf(2).length(); }}
+        public static boolean caller() {{ int $i$f$isOf = 0; {body} }}
+    }}"""
+    metadata = "package kotlin; public @interface Metadata {}"
+    jar = write_jar(tmp_path / "lib.jar", compile_classes({"lib/Kinds": source, "kotlin/Metadata": metadata}))
+    small = jarpress.optimize(jar, tmp_path / "small.jar", library=True).output
+    methods = javap(small, "-c", "-l", "lib.Kinds", "lib.Kinds$1").split("public ")
+    unchanged = [re.search(r"(\S+)\(", each)[1] for each in methods if "1234" in each]
+    assert unchanged == ["isOf", "isOf$default", "equals"]
+    [marked] = [each for each in methods if "marked(" in each]
+    assert re.findall(r"line \d+: (\d+)", marked) == ["0", "7"]  # and not 8, between an argument and its call
+
+
 def test_the_commands(original, tmp_path):
     commandline.jarpress("optimize", original, "--library", "-o", tmp_path / "out.jar")
     assert "lib/Shelf.class" in read_jar(tmp_path / "out.jar")

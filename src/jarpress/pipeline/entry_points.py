@@ -7,12 +7,11 @@ from jarpress.archive.inputs import Inputs
 from jarpress.archive.manifest import MANIFEST_NAME
 from jarpress.archive.registries import LOG4J_PLUGINS, plugin_names
 from jarpress.facts import keep
-from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef
 from jarpress.model.modules import Module
 from jarpress.pipeline.container_roots import keep_for_container
 from jarpress.pipeline.job import Job
-from jarpress.pipeline.library_api import keep_library_api
+from jarpress.pipeline.library_api import keep_api, keep_library_api, offered_among
 from jarpress.pipeline.loading import Loaded
 from jarpress.shake.analyses.copied import Copied
 from jarpress.shake.analyses.natives import NativeLibraries, is_native_library
@@ -130,25 +129,14 @@ def _keep_module(enqueuer: Enqueuer, module: Module, keeps_api: bool) -> None:
         representatives.setdefault(cls.package(), cls)
         if keeps_api and (cls.package() in opened or module.flags & _OPEN_MODULE):
             enqueuer.keep_whole(cls, cause)
-        elif keeps_api and cls.package() in exported and cls.has(acc.PUBLIC):
-            _keep_api(enqueuer, cls, cause)
     for package, cls in representatives.items():
         if package in exported or package in opened:
             enqueuer.keep(cls, cause)
-    for name in [*module.uses, *[service for service, _ in module.provides]]:
-        if name in program.classes:
-            _keep_api(enqueuer, program.classes[name], cause)
+    services = [*module.uses, *[service for service, _ in module.provides]]
+    api = offered_among(cls for cls in program.classes.values() if keeps_api and cls.package() in exported)
+    keep_api(enqueuer, api + [program.classes[name] for name in services if name in program.classes], cause)
     for name in [provider for _, providers in module.provides for provider in providers]:
         if name in program.classes:
             keep_provider(enqueuer, program.classes[name], cause, keep.USED_BY_NAME & ~keep.RENAME)
     if module.main_class in program.classes:
         _keep_main(enqueuer, program.classes[module.main_class], cause)
-
-
-def _keep_api(enqueuer: Enqueuer, cls: ClassDef, cause: Cause) -> None:
-    enqueuer.keep(cls, cause, keep.USED_BY_NAME | keep.ASSUME_SUBTYPES_KNOWN)
-    enqueuer.keep_instantiated(cls, cause)
-    for ancestor in enqueuer.program.ancestry(cls).types.values():
-        for member in ancestor.members():
-            if member.has(acc.PUBLIC | acc.PROTECTED):
-                enqueuer.keep(member, cause)

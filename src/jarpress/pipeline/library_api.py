@@ -1,4 +1,4 @@
-"""The roots of `--library`: all that a client can compile against, extend or deserialize."""
+"""The roots of `--library` and of a module's exports: all that a client can compile against, extend or deserialize."""
 
 from collections.abc import Iterable, Iterator
 from typing import Final
@@ -9,6 +9,7 @@ from jarpress.model.annotations import Annotation
 from jarpress.model.definitions import Attributed, ClassDef, Definition, Member, MethodDef
 from jarpress.model.descriptors import ENUM, SERIALIZABLE, name_of
 from jarpress.model.signatures import classes_in_signature
+from jarpress.pipeline.kotlin_inline import keep_inline_functions
 from jarpress.program.hierarchy import Program
 from jarpress.shake.enqueuer import Enqueuer
 from jarpress.shake.roots import Cause, descriptor_classes
@@ -22,17 +23,25 @@ def keep_library_api(enqueuer: Enqueuer) -> None:
         keep.forbid(cls, keep.CHANGE_ACCESS, "a client's wildcard import would find it")
         if not cls.is_interface() and program.inherits(cls, SERIALIZABLE) and not program.inherits(cls, ENUM):
             _keep_serializable(enqueuer, cls)
-    api = _api_classes(program)
-    for cls, cause in api.items():
-        _keep_class(enqueuer, cls, cause)
-    for cls in _extensible(program, api):
+    keep_api(enqueuer, offered_among(program.classes.values()), Cause("it is part of the library's API"))
+
+
+def offered_among(classes: Iterable[ClassDef]) -> list[ClassDef]:
+    return [cls for cls in classes if cls.has(acc.PUBLIC) or cls.name.endswith("/package-info")]
+
+
+def keep_api(enqueuer: Enqueuer, offered: list[ClassDef], cause: Cause) -> None:
+    api = _api_classes(enqueuer.program, offered, cause)
+    for cls, class_cause in api.items():
+        _keep_class(enqueuer, cls, class_cause, cause)
+    for cls in _extensible(enqueuer.program, api):
         _keep_extensible(enqueuer, cls)
+    keep_inline_functions(enqueuer, list(api))
 
 
-def _api_classes(program: Program) -> dict[ClassDef, Cause]:
-    """The public classes, and whatever a compiler loads along with them."""
-    cause = Cause("it is part of the library's API")
-    pending = [cls for name, cls in program.classes.items() if cls.has(acc.PUBLIC) or name.endswith("/package-info")]
+def _api_classes(program: Program, offered: list[ClassDef], cause: Cause) -> dict[ClassDef, Cause]:
+    """The offered classes, and whatever a compiler loads along with them."""
+    pending = list(offered)
     api = dict.fromkeys(pending, cause)
     while pending:
         cls = pending.pop()
@@ -67,10 +76,9 @@ def _classes_of(annotations: list[Annotation]) -> list[str]:
     return [name_of(annotation.descriptor) for annotation in annotations]
 
 
-def _keep_class(enqueuer: Enqueuer, cls: ClassDef, cause: Cause) -> None:
+def _keep_class(enqueuer: Enqueuer, cls: ClassDef, cause: Cause, visible: Cause) -> None:
     enqueuer.keep(cls, cause, keep.USED_BY_NAME | keep.ASSUME_SUBTYPES_KNOWN)
     enqueuer.keep_instantiated(cls, cause)
-    visible = Cause("it is part of the library's API")
     for member in cls.members():
         if member.has(_VISIBLE):
             enqueuer.keep(member, visible)

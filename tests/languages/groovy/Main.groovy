@@ -33,5 +33,8 @@ class Main {
         String.metaClass.shout = { -> delegate.toUpperCase() + '!' }
         println 'hey'.shout()
         println(('a1b22' =~ /\d+/).collect { it as int }.sum())
+        // These two come from extension modules, each in a jar of its own.
+        println java.time.LocalDate.of(2024, 2, 28).next()
+        try { java.nio.file.Path.of('absent').readLines() } catch (IOException failure) { println failure }
     }
 }

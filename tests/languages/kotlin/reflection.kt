@@ -1,7 +1,8 @@
 package reflection
 
-import kotlin.reflect.KMutableProperty1
+import kotlin.reflect.*
 import kotlin.reflect.full.*
+import kotlin.reflect.jvm.*
 
 @Target(AnnotationTarget.PROPERTY)
 annotation class Column(val name: String)
@@ -27,7 +28,38 @@ sealed class Event {
 
 fun double(number: Int) = number * 2
 
-fun main() {
+typealias Shelf<T> = Map<String, List<T>>
+@JvmInline value class Cents(val amount: Int)
+enum class Size(val letter: Char) { SMALL('s'), LARGE('l') { override fun fits() = false }; open fun fits() = true }
+interface Priced { val price: Cents get() = Cents(1); fun discount(by: Int = 5) = price.amount - by }
+object Registry { const val LIMIT = 3; @JvmStatic fun count() = LIMIT; @JvmField var last: Size? = null }
+
+class Stock<T : Comparable<T>>(private val shelf: Shelf<T>) : Priced {
+    lateinit var owner: String
+    val total by lazy { shelf.size }
+    internal val String.twice get() = this + this
+    @JvmName("renamed") fun original(vararg items: T) = items.size
+    suspend fun fetch(each: (T) -> Size): Array<Cents?> = emptyArray()
+    inner class Row(val number: Long)
+}
+
+/** The traced run never sees these classes, so only their metadata keeps their members. */
+fun describeUntraced() {
+    class Local(val held: Size)
+    for (kind in listOf(Cents::class, Size::class, Priced::class, Registry::class, Stock::class, Stock.Row::class, Local::class)) {
+        println("${kind.simpleName} ${kind.supertypes} ${kind.typeParameters.map { it.upperBounds }}")
+        kind.constructors.forEach { println("$it is ${it.javaConstructor}") }
+        val members = kind.declaredMembers.map {
+            "$it is " + if (it is KProperty) "${it.javaField} ${it.javaGetter}" else (it as KFunction).javaMethod
+        }
+        members.sorted().forEach(::println)
+    }
+    val stock = Stock::class.primaryConstructor!!.call(mapOf("tea" to listOf(1)))
+    println(listOf("total", "price").map { name -> Stock::class.members.first { it.name == name }.call(stock) })
+}
+
+fun main(arguments: Array<String>) {
+    if (arguments.isNotEmpty()) describeUntraced()
     val make = Person::class.primaryConstructor!!
     val person = make.callBy(mapOf(make.parameters[0] to "Ada"))
     println(make)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from jarpress.facts import keep
 from jarpress.mapping.model import ANY_LINE, ClassMapping, FieldMapping, MethodMapping, removed_class_name
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code
@@ -146,8 +147,10 @@ def _set_lines(method: MethodDef, lines: dict[Position, int]) -> None:
         return
     current = method.origin.at(next(iter(lines.values()), NO_LINE))
     positions: list[Position] = []
+    # Kotlin's compiler overlooks a marker in an inline function if a line starts between its instructions.
+    keeps_starts = not keep.may(method, keep.EDIT_CODE)
     for index, position in enumerate(code.positions):
-        if lines and _is_shown(code, index):
+        if position in lines and (keeps_starts or _is_shown(code, index)):
             current = method.origin.at(lines[position])
         positions.append(current)
     method.code = code.copy()

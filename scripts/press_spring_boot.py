@@ -7,6 +7,7 @@ It needs Maven, a JDK 17 or newer, and `jarpress` on PATH. The work stays in the
 
 import argparse
 import http.client
+import os
 import shutil
 import subprocess
 import sys
@@ -70,7 +71,9 @@ def main() -> None:
     subprocess.run(["mvn", "-q", "-B", "package", "-Dmaven.test.skip", f"-Darchive={kind}"], cwd=folder, check=True)
     answers(["jarpress", "trace", "-o", trace, "--", "java", "-jar", original], TRACED)
     subprocess.run(["jarpress", "optimize", original, "--trace", trace, "-o", pressed], check=True)
-    before, after = (answers(["java", "-jar", each], TRACED + UNTRACED) for each in (original, pressed))
+    # Where there is a shell, the launcher script that Spring Boot puts before the archive starts it.
+    starter = [] if os.name == "posix" else ["java", "-jar"]
+    before, after = (answers([*starter, each.resolve()], TRACED + UNTRACED) for each in (original, pressed))
     if before != after:
         sys.exit("\n".join(f"- {old}\n+ {new}" for old, new in zip(before, after, strict=True) if old != new))
     print(f"{len(after)} answers are the same. {original.stat().st_size:,} bytes became {pressed.stat().st_size:,}.")

@@ -103,6 +103,19 @@ def test_names_and_nesting_stay_where_they_were_read(case, traced):
     assert pressed.renamed("Main$Quiet") and not pressed.renamed("Main$Logged")
 
 
+@java("""
+    public class Main {
+        static class Order {} static class Receipt {} static class Refused extends Exception {} static class Quiet {}
+        static class Till { Receipt pay(Order[] orders) throws Refused { return null; } }
+        public static void main(String[] args) {
+            System.out.println(Arrays.toString(Till.class.getDeclaredMethods()) + (new Quiet().hashCode() * 0));
+        }
+    }""")
+def test_a_printed_method_keeps_the_names_that_it_shows(case, traced):
+    jar = case.jar()
+    assert case.press(jar, traces=traced(jar)).renamed("Main$Quiet")
+
+
 _METHOD = {"methods": [{"name": "<init>", "parameterTypes": []}, {"name": "start"}], "fields": [{"name": "state"}]}
 _UNREACHED = {"condition": {"typeReached": "Main$Heavy"}, "type": "Main$Spare"}
 

@@ -33,7 +33,7 @@ HOT_PACKAGES = [
     "transform",
     "passes",
 ]
-COLD_MODULES = ["ssa/parser.py", "ssa/printer.py"]
+COLD_MODULES = ["ssa/printer.py"]
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

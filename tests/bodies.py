@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 
+from graph_parser import parse_graph
 from jvm import find_test_jdk
 
 from jarpress.classfile.reader import read_class
@@ -18,7 +19,6 @@ from jarpress.program.hierarchy import Program
 from jarpress.ssa.checker import check_graph
 from jarpress.ssa.ir import Graph
 from jarpress.ssa.lift import lift
-from jarpress.ssa.parser import parse_graph
 from jarpress.verify.bodies import lay_out, load_body
 
 

@@ -136,3 +136,16 @@ def test_beans_and_a_logging_configuration(case):
     (warning,) = pressed.result.warnings
     assert "1 reflective call" in warning and "readConfiguration in Main.main" in warning
     assert pressed.lacks("Main$Task.unused")
+
+
+@java(
+    {
+        "Main": """public class Main { public static void main(String[] args) {
+        System.setProperty("java.util.prefs.userRoot", "prefs");
+        System.out.println(java.util.prefs.Preferences.userNodeForPackage(shop.Settings.class).absolutePath());
+    } }""",
+        "shop/Settings": "package shop; public class Settings {}",
+    }
+)
+def test_preferences_stay_where_they_were_stored(case):
+    assert case.press().new_names["shop.Settings"].startswith("shop.")

@@ -2,9 +2,9 @@ import re
 
 import pytest
 from bodies import add_method, graph_of, jdk_classes, lifted, new_class, program_of
+from graph_parser import parse_graph
 
 from jarpress.ssa.checker import check_graph
-from jarpress.ssa.parser import parse_graph
 from jarpress.ssa.printer import graph_text
 
 DIVISION = """\

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Final
 
-from jarpress.mapping.model import ANY_LINE, FOREIGN_FORMAT, ClassMapping, Mapping, MethodMapping
+from jarpress.mapping.model import ANY_LINE, FOREIGN_FORMAT, ClassMapping, InlineStack, Mapping, MethodMapping
 
 NATIVE_METHOD: Final = "Native Method"
 UNKNOWN_SOURCE: Final = "Unknown Source"
@@ -29,7 +29,6 @@ class Frame:
         return f"{self.module}{self.class_name}.{self.method}({location})"
 
 
-InlineStack = list[MethodMapping]  # the rows that share an output range, innermost first
 Alternatives = list[tuple[Frame, ...]]  # each thing that one output frame may stand for, innermost first
 
 
@@ -102,13 +101,8 @@ class FrameMapper:
     def _overloads(self, owner: ClassMapping) -> dict[str, _Overloads]:
         if owner.renamed not in self._methods:
             stacks: dict[str, list[InlineStack]] = {}
-            previous = None
-            for row in owner.methods:
-                if previous is not None and row.is_caller_of(previous):
-                    stacks[row.renamed][-1].append(row)
-                else:
-                    stacks.setdefault(row.renamed, []).append([row])
-                previous = row
+            for stack in owner.inline_stacks():
+                stacks.setdefault(stack[0].renamed, []).append(stack)
             self._methods[owner.renamed] = {name: _Overloads(each) for name, each in stacks.items()}
         return self._methods[owner.renamed]
 

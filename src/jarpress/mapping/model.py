@@ -66,6 +66,9 @@ class MethodMapping:
         )
 
 
+InlineStack = list[MethodMapping]  # the rows that share an output range, innermost first
+
+
 @dataclass(slots=True)
 class ClassMapping:
     """In our own mappings, no `source_file` means that the original class named none."""
@@ -76,6 +79,15 @@ class ClassMapping:
     fields: list[FieldMapping] = field(default_factory=list)
     methods: list[MethodMapping] = field(default_factory=list)
     synthesized: bool = False
+
+    def inline_stacks(self) -> list[InlineStack]:
+        stacks: list[InlineStack] = []
+        for row in self.methods:
+            if stacks and row.is_caller_of(stacks[-1][-1]):
+                stacks[-1].append(row)
+            else:
+                stacks.append([row])
+        return stacks
 
 
 @dataclass(frozen=True, slots=True)

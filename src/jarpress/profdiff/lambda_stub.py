@@ -3,19 +3,10 @@
 from typing import Final
 
 from jarpress.mapping.stable_names import Method
-from jarpress.model.descriptors import java_type
+from jarpress.model.descriptors import BOXES, java_type
 from jarpress.model.lambdas import Lambda
 
-_BOXES: Final = {
-    "boolean": "java.lang.Boolean",
-    "byte": "java.lang.Byte",
-    "char": "java.lang.Character",
-    "short": "java.lang.Short",
-    "int": "java.lang.Integer",
-    "long": "java.lang.Long",
-    "float": "java.lang.Float",
-    "double": "java.lang.Double",
-}
+_BOXES: Final = {java_type(primitive): box.replace("/", ".") for primitive, box in BOXES.items()}
 _PRIMITIVES: Final = {box: primitive for primitive, box in _BOXES.items()}
 _NOT_NUMBERS: Final = ("boolean", "char")
 

@@ -3,11 +3,10 @@
 from contextlib import suppress
 from functools import cache
 
-from jarpress.mapping.model import ClassMapping, LambdaSite, Mapping, MethodMapping
+from jarpress.mapping.model import ClassMapping, InlineStack, LambdaSite, Mapping, MethodMapping
 from jarpress.mapping.stable_names import Method
 
 Frames = list[tuple[Method, int | None]]  # original methods and their lines, outermost first
-_Stack = list[MethodMapping]  # the rows that share output lines, innermost first
 
 
 class Originals:
@@ -55,7 +54,7 @@ class Originals:
         in_method = [each for each in with_target if (each.host, each.method) == (place.holder, place.name)]
         return [each for each in at_place if each in with_target] or at_place or in_method or with_target
 
-    def _frames(self, method: Method, stack: _Stack, offset: int) -> Frames:
+    def _frames(self, method: Method, stack: InlineStack, offset: int) -> Frames:
         frames: Frames = []
         for row in reversed(stack):
             first, last = row.original_lines or row.lines or (0, 0)
@@ -65,16 +64,16 @@ class Originals:
     def _original(self, method: Method, row: MethodMapping) -> Method:
         return Method(row.original_class or self.type(method.holder), row.original, tuple(row.parameters))
 
-    def _stacks(self, method: Method) -> list[_Stack]:
+    def _stacks(self, method: Method) -> list[InlineStack]:
         if method.holder not in self._by_renamed:
             return []
         overloads = self._methods_of(method.holder).get((method.name, method.simple_parameters()), {})
         # Overloads may differ in the result alone, which Graal does not log.
         return overloads.get(method.result) or next(iter(overloads.values()), [])
 
-    def _index(self, holder: str) -> dict[tuple[str, tuple[str, ...]], dict[str, list[_Stack]]]:
+    def _index(self, holder: str) -> dict[tuple[str, tuple[str, ...]], dict[str, list[InlineStack]]]:
         """By the output method's name and parameters, then its result."""
-        index: dict[tuple[str, tuple[str, ...]], dict[str, list[_Stack]]] = {}
+        index: dict[tuple[str, tuple[str, ...]], dict[str, list[InlineStack]]] = {}
         for stacks in _output_methods(self._by_renamed[holder]):
             row = stacks[0][-1]
             method = Method("", "", tuple(map(self._new_type, row.parameters)), self._new_type(row.return_type))
@@ -89,15 +88,9 @@ class Originals:
         return self._new_names.get(element, element) + bracket + dimensions
 
 
-def _output_methods(owner: ClassMapping) -> list[list[_Stack]]:
-    stacks: list[_Stack] = []
-    for row in owner.methods:
-        if stacks and row.is_caller_of(stacks[-1][-1]):
-            stacks[-1].append(row)
-        else:
-            stacks.append([row])
-    methods: dict[tuple[str | None, ...], list[_Stack]] = {}
-    for stack in stacks:
+def _output_methods(owner: ClassMapping) -> list[list[InlineStack]]:
+    methods: dict[tuple[str | None, ...], list[InlineStack]] = {}
+    for stack in owner.inline_stacks():
         row = stack[-1]
         key = (row.renamed, row.original_class, row.original, row.return_type, *row.parameters)
         methods.setdefault(key, []).append(stack)

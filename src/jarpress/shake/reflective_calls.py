@@ -112,6 +112,8 @@ _CALLS: Final = {
     "java/beans/Expression.<init>": ReflectiveCall(
         Finds.METHOD, name=2, overload="(Ljava/lang/Object;Ljava/lang/String;"
     ),
+    "java/util/prefs/Preferences.userNodeForPackage": ReflectiveCall(Finds.PACKAGE, 0),
+    "java/util/prefs/Preferences.systemNodeForPackage": ReflectiveCall(Finds.PACKAGE, 0),
     "java/util/logging/LogManager.readConfiguration": ReflectiveCall(Finds.PLUGIN),
     "java/util/logging/LogManager.updateConfiguration": ReflectiveCall(Finds.PLUGIN),
     "javax/swing/UIManager.setLookAndFeel": ReflectiveCall(

@@ -1,4 +1,4 @@
-"""A graph as text, for dumps and tests. `parser` reads it back.
+"""A graph as text, for dumps and tests. tests/graph_parser.py reads it back.
 
     b0:
       v0 = parameter 0

@@ -23,24 +23,27 @@ class Collisions:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._families: Families | None = None
-        self._index: dict[ClassDef, list[Member]] = {}
+        self._index: dict[ClassDef, dict[str, list[Member]]] = {}  # by the class that is mentioned, then by name
         self.types: dict[str, str] = {}
         self.names: dict[Member, str] = {}
         for cls in survey.program.classes.values():
             for member in cls.members():
                 for mentioned in dict.fromkeys(descriptor_classes(survey.program, member)):
-                    self._index.setdefault(mentioned, []).append(member)
+                    self._index.setdefault(mentioned, {}).setdefault(member.name, []).append(member)
 
     def admit(self, source: ClassDef, target: ClassDef) -> str | None:
         """Records the merge, or says why it cannot be made."""
         timing = self._survey.context.timing
         timing.begin("collision detection")
         self.types[source.name] = target.name
-        members = list(dict.fromkeys(self._index.get(target, []) + self._index.get(source, [])))
+        held, joining = self._index.setdefault(target, {}), self._index.get(source, {})
+        # Many classes may merge into one, so its members count only if they have a namesake that changes now.
+        touched = {name: self._unsettled(held.get(name, []) + joining.get(name, [])) for name in ["<init>", *joining]}
+        members = [member for namesakes in touched.values() for member in namesakes]
         renamed: list[list[Member]] = []
-        problem = self._plan(members, renamed) if source in self._index else None
+        problem = self._plan(members, renamed) if joining else None
         if problem is None:
-            self._index[target] = members
+            held.update(touched)
             for family in renamed:
                 name = self._survey.context.fresh_name(family[0].origin.name)
                 for member in family:
@@ -50,10 +53,14 @@ class Collisions:
         timing.end()
         return problem
 
+    def _unsettled(self, members: list[Member]) -> list[Member]:
+        """A member with a fresh name collides with nothing."""
+        return [member for member in dict.fromkeys(members) if member not in self.names]
+
     def _plan(self, members: list[Member], renamed: list[list[Member]]) -> str | None:
         alike: dict[str, list[Member]] = {}
         for member in members:
-            name = self.names.get(member, member.name)
+            name = member.name
             scope = self.types.get(member.owner.name, member.owner.name) if name == "<init>" else ""
             alike.setdefault(f"{scope}.{name}.{map_descriptor(member.descriptor, self.types)}", []).append(member)
         for group in alike.values():

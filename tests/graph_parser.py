@@ -1,4 +1,4 @@
-"""Reads the text that `printer` writes. Blocks and values may have any names, and `#` starts a comment."""
+"""Reads the text that `jarpress.ssa.printer` writes. Blocks and values may have any names, and `#` starts a comment."""
 
 from __future__ import annotations
 

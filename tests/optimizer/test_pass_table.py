@@ -1,0 +1,14 @@
+"""docs/optimizations.md lists every pass that `-optimizations` can switch off, with the name that does so."""
+
+from pathlib import Path
+
+from jarpress.pipeline import table
+
+PAGE = Path(__file__).parents[2] / "docs" / "optimizations.md"
+
+
+def test_the_page_has_every_optional_pass():
+    section = PAGE.read_text("utf-8").partition("\n## Passes\n")[2].partition("\n## ")[0]
+    rows = [line.strip("| ").split(" | ") for line in section.splitlines() if line.endswith("` |")]
+    listed = {name: option.strip("`") for names, _, option in rows for name in names.split(", ")}
+    assert listed == {name: option for name, option in table.options().items() if option is not None}

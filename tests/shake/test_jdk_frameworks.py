@@ -149,3 +149,25 @@ def test_beans_and_a_logging_configuration(case):
 )
 def test_preferences_stay_where_they_were_stored(case):
     assert case.press().new_names["shop.Settings"].startswith("shop.")
+
+
+@java("""
+    import java.util.concurrent.*;
+    public class Main {
+        static class Hidden extends RuntimeException { Hidden() {} }
+        public static class Constant extends RuntimeException { public Constant(int code) { super("code " + code); } }
+        public static class Copied extends RuntimeException {
+            public Copied(String message) { super(message); }
+            public Copied(Throwable cause) { super(cause); }
+        }
+        public static void main(String[] args) throws Exception {
+            for (RuntimeException thrown : List.of(new Hidden(), new Constant(7), new Copied("text"))) {
+                ForkJoinTask<?> task = new RecursiveAction() { protected void compute() { throw thrown; } };
+                new ForkJoinPool(1).execute(task);
+                while (!task.isDone()) Thread.sleep(1);
+                System.out.print(task.getException() == thrown ? "same " : "copy ");
+            }
+        }
+    }""")
+def test_a_task_copies_the_exceptions_that_it_did_before(case):
+    assert case.run("-jar", case.press().result.output) == "same same copy "

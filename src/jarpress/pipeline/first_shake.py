@@ -21,6 +21,7 @@ from jarpress.shake.analyses.bootstraps import Bootstraps
 from jarpress.shake.analyses.caution import Caution
 from jarpress.shake.analyses.conventions import Conventions
 from jarpress.shake.analyses.enums import Enums
+from jarpress.shake.analyses.fork_join import ForkJoin
 from jarpress.shake.analyses.keep_rules import KeepRules
 from jarpress.shake.analyses.name_strings import NameStrings
 from jarpress.shake.analyses.natives import Natives
@@ -146,6 +147,7 @@ class _FirstShake:
             Enums(enqueuer),
             Natives(enqueuer),
             Conventions(enqueuer, self.policy),
+            ForkJoin(enqueuer),
             *self.entry_points,
             Bootstraps(enqueuer),
             NameStrings(enqueuer, self.job.config, self.matcher),

@@ -1,3 +1,3 @@
-# A library makes each of its functions as a new instance of its own class.
--keepclassmembers class * extends org.luaj.vm2.lib.LibFunction { <init>(); }
+# LibFunction makes the functions of these libraries by reflection, with the access of its package.
 -keep class org.luaj.vm2.lib.Bit32Lib$*, org.luaj.vm2.lib.jse.LuajavaLib { <init>(); }
+-keepnames class org.luaj.vm2.lib.LibFunction

@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from jarpress.archive.deflating import quickest
 from jarpress.archive.writer import jar_bytes
 from jarpress.classfile.pool_builder import TooLargeError
 from jarpress.classfile.reader import read_class
@@ -83,7 +84,7 @@ def rejected_by_jvm(jdk: Jdk, module: str, classes: dict[str, bytes]) -> list[st
     entries = [(path.replace("module-info.class", "module-info"), data) for path, data in classes.items()]
     with tempfile.TemporaryDirectory() as scratch:
         patch = Path(scratch, "patch.jar")
-        patch.write_bytes(jar_bytes(entries, level=1))
+        patch.write_bytes(jar_bytes(entries, compress=quickest))
         subprocess.run([jdk.tool("javac"), "-d", scratch, LINKER], check=True)
         options = ["-Xverify:all", "-Xshare:off", "--add-modules", module, "--patch-module", f"{module}={patch}"]
         command = [jdk.tool("java"), *options, "-cp", scratch, LINKER.stem, module, patch]

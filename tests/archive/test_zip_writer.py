@@ -1,14 +1,19 @@
 import io
 import random
 import zipfile
+import zlib
 
 import pytest
 from jvm import compile_classes, run_java
 
+from jarpress.archive import deflating
 from jarpress.archive.writer import jar_bytes
+from jarpress.classfile.reader import read_class
+from jarpress.classfile.writer import write_class
 from jarpress.support.errors import InternalError, JarpressError
 
 LAUNCHER = b'#!/bin/sh\nexec java -jar "$0" "$@"\n'
+MAIN = "public class Main { public static void main(String[] args) { %s } }"
 READER = """public class Main {
     public static void main(String[] args) throws Exception {
         System.out.print(new String(Main.class.getResourceAsStream("/é/last").readAllBytes()));
@@ -66,3 +71,36 @@ def test_a_repeated_name_is_our_bug():
 def test_names_that_zip_cannot_hold(name):
     with pytest.raises(JarpressError, match="cannot go into a jar"):
         jar_bytes([(name, b"")])
+
+
+@pytest.mark.parametrize("compress", [deflating.best, deflating.quickest, deflating.slowest])
+def test_the_parts_of_a_class_join_into_one_stream(compress):
+    chance = random.Random(7)
+    words = [chance.randbytes(chance.randrange(1, 9)) for _ in range(40)]
+    for _ in range(10 if compress is deflating.slowest else 150):
+        # Noise is stored, which must start at a byte, and a long text is split into blocks.
+        text, code = [
+            chance.randbytes(size) if chance.random() < 0.2 else b"".join(chance.choices(words, k=size // 5))
+            for size in (chance.choice([0, 50, 600, 600, 15000]), chance.choice([0, 300, 3000]))
+        ]
+        text += chance.randbytes(15000) if len(text) > 9000 else b""
+        numbers = [b"\3" + chance.choice(words).ljust(4)[:4] for _ in range(chance.choice([0, 1, 90]))]
+        pool = (len(numbers) + 2).to_bytes(2) + b"".join(numbers) + b"\1" + len(text).to_bytes(2) + text
+        data = b"\xca\xfe\xba\xbe\0\0\0\x3d" + pool + code
+        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+        assert inflater.decompress(deflating.deflated("A.class", data, compress)) == data
+        assert inflater.eof and not inflater.unused_data
+
+
+def test_a_class_is_smaller_in_parts_and_the_jvm_reads_it(tmp_path):
+    calls = "".join(f'if (args.length == {n * 37 % 101}) System.out.print("{n * 7919} apples");' for n in range(60))
+    cls = read_class(compile_classes({"Main": MAIN % calls}, flags=["-g:none"])["Main.class"], "Main")
+    for method in cls.methods:
+        method.code = method.encoded.decode(False, True)
+    data = write_class(cls)
+    jar = tmp_path / "app.jar"
+    jar.write_bytes(jar_bytes([("Main.class", data), ("Main.bytes", data), ("Odd.class", b"no class" * 99)]))
+    parts, whole, _ = opened(jar.read_bytes()).infolist()
+    assert parts.compress_size < whole.compress_size
+    assert opened(jar.read_bytes()).read("Odd.class") == b"no class" * 99
+    assert run_java("-cp", jar, "Main").stdout == "0 apples"

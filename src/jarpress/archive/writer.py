@@ -7,13 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 from zipfile import ZIP_DEFLATED, ZIP_STORED
 
-import deflate
-import zopfli.zlib  # type: ignore[import-untyped]
-
+from jarpress.archive import deflating
 from jarpress.support.errors import InternalError, JarpressError
 from jarpress.support.text import printable
-
-BEST_LEVEL: Final = 12
 
 _LOCAL_HEADER: Final = struct.Struct("<4s5H3I2H")
 _CENTRAL_HEADER: Final = struct.Struct("<4s6H3I5H2I")
@@ -39,8 +35,7 @@ def jar_bytes(
     entries: list[tuple[str, bytes]],
     stored: Callable[[str], bool] | None = None,
     launcher: bytes = b"",
-    level: int = BEST_LEVEL,
-    with_zopfli: bool = False,
+    compress: deflating.Compressor = deflating.best,
 ) -> bytes:
     """A jar of `entries` in the given order, after `launcher`. A name that ends in a slash is a directory.
 
@@ -52,10 +47,7 @@ def jar_bytes(
         name, data = entry
         if not data or (stored is not None and stored(name)):
             return data
-        forms = [data, bytes(deflate.deflate_compress(data, level))]
-        if with_zopfli:
-            forms.append(zopfli.zlib.compress(data)[2:-4])  # without zlib's header and checksum
-        return min(forms, key=len)
+        return min(data, deflating.deflated(name, data, compress), key=len)
 
     with ThreadPoolExecutor(2) as pool:
         payloads = list(pool.map(pack, entries))

@@ -172,6 +172,14 @@ class PoolReader:
         return operand
 
 
+def text_span(data: bytes) -> list[int]:
+    """Where the texts in a class file's pool start, unless they come first, and where they end."""
+    cursor = Cursor(data, 8)
+    texts = [start for start in PoolReader(cursor).starts().values() if data[start] == fmt.UTF8]
+    end = texts[-1] + 3 + Cursor(data, texts[-1] + 1).u2()
+    return [end] if texts[0] == 10 else [texts[0], end]
+
+
 def _check_nesting(depth: int) -> None:
     if depth > fmt.MAX_NESTING:
         raise LimitError(f"dynamic constants are nested more than {fmt.MAX_NESTING} deep")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from jarpress.archive.bundles import INSIDE
+from jarpress.archive.deflating import best, slowest
 from jarpress.archive.inputs import VERSIONED, Inputs
 from jarpress.archive.manifest import MANIFEST_NAME, Manifest
 from jarpress.archive.writer import jar_bytes
@@ -73,7 +74,7 @@ def pack(
                 files |= {output.path / name: data for name, data in taken if not name.endswith("/")}
             else:
                 taken.sort(key=lambda entry: entry[0] != MANIFEST_NAME and entry[0] not in early)
-                files[output.path] = jar_bytes(taken, is_stored, inputs.launcher, with_zopfli=job.zopfli)
+                files[output.path] = jar_bytes(taken, is_stored, inputs.launcher, slowest if job.zopfli else best)
     return files
 
 

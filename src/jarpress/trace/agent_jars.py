@@ -7,6 +7,7 @@ from typing import Final
 
 from platformdirs import user_cache_path
 
+from jarpress.archive.deflating import quickest
 from jarpress.archive.manifest import MANIFEST_NAME
 from jarpress.archive.writer import jar_bytes
 from jarpress.jdk.compiler import compile_java
@@ -54,4 +55,4 @@ def _compile(classes: Path, jdk: Path | None) -> bytes:
     remedy = "Name a JDK 11 or newer with --jdk."
     compile_java(find_jdk(jdk), arguments, classes, what="the tracing agent", remedy=remedy)
     files = sorted(classes.rglob("*.class"))
-    return jar_bytes([(path.relative_to(classes).as_posix(), path.read_bytes()) for path in files], level=1)
+    return jar_bytes([(path.relative_to(classes).as_posix(), path.read_bytes()) for path in files], compress=quickest)

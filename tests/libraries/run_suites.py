@@ -21,6 +21,7 @@ from pathlib import Path
 from jarpress.bench.maven import fetch
 from jarpress.classfile.reader import read_class
 from jarpress.jdk.locate import find_jdk
+from jarpress.mapping.reader import read_mapping
 from jarpress.model import access as acc
 
 SOURCES = Path(__file__).resolve().parent / "suites"
@@ -158,10 +159,20 @@ def passed(outcomes):
     return {test for test, failure in outcomes.items() if not failure}
 
 
+def with_original_names(outcomes, mapping):
+    """JUnit's name of a test has the classes of its parameters."""
+    originals = {cls.renamed: cls.original for cls in read_mapping(mapping).classes}
+
+    def restored(test):
+        return re.sub(r"[\w$]+(\.[\w$]+)+", lambda name: originals.get(name[0], name[0]), test)
+
+    return {(cls, restored(test)): failure for (cls, test), failure in outcomes.items()}
+
+
 def compare(suite, mode, before):
     """Prints the counts and the lost tests, and tells whether all of those are explained."""
     jars = suite.press(mode)
-    after = suite.run(jars)
+    after = with_original_names(suite.run(jars), suite.folder / f"{mode}-mapping.txt")
     reasons = suite.explain(sorted(before - passed(after)), after)
     listing = suite.folder / f"{mode}-lost.tsv"
     listing.write_text("".join(f"{cls}\t{test}\t{reason}\n" for (cls, test), reason in reasons.items()))

@@ -1,4 +1,4 @@
-"""Which classes' objects can reach each parameter, result and field. A set of classes is a bit mask.
+"""Which classes' objects can reach each parameter, result and field.
 
 Libraries and arrays are two places: one for all that they are given, and one for what they may return as an `Object`.
 """
@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from jarpress.analysis.classes.places import EVERY_CLASS, Place, both, either, spread
 from jarpress.analysis.dispatch import Targets
 from jarpress.analysis.world import World
 from jarpress.facts import keep
@@ -18,18 +19,10 @@ from jarpress.model.lambdas import lambda_of
 from jarpress.model.refs import Dynamic, MethodRef
 from jarpress.ssa.ir import PARAMETER, PHI, Graph, Node
 
-_EVERY_CLASS: Final = -1
 _RESULT: Final = -1
 # They look at an argument, and keep no hold of it.
 _READERS: Final = (*STRING_BUILDERS, "java/lang/String", "java/io/PrintStream")
 _QUEUES: Final = "java/util/concurrent/"  # an executor gives its tasks back in a collection
-
-
-@final
-class Place:
-    def __init__(self, classes: int = 0) -> None:
-        self.classes = classes
-        self.onward: dict[Place, int] = {}  # with the classes that can pass
 
 
 @final
@@ -39,17 +32,17 @@ class ObjectFlow:
     def __init__(self, world: World, counts_readers: bool) -> None:
         self._world = world
         self._counts_readers = counts_readers
-        self.bits: dict[ClassDef, int] = {}
-        self._subtypes: dict[str, int] = {OBJECT: _EVERY_CLASS}
+        self._bits: dict[ClassDef, int] = {}
+        self._subtypes: dict[str, int] = {OBJECT: EVERY_CLASS}
         for cls in world.program.classes.values():
             if cls in world.dispatch.instantiated and not cls.is_interface():
-                bit = self.bits[cls] = 1 << len(self.bits)
+                bit = self._bits[cls] = 1 << len(self._bits)
                 for name in world.program.ancestry(cls).types:
                     self._subtypes[name] = self._subtypes.get(name, 0) | bit
         self.library = Place()
         self._objects = Place()
-        self._objects.onward[self.library] = _EVERY_CLASS
-        for cls, bit in self.bits.items():
+        self._objects.onward[self.library] = EVERY_CLASS
+        for cls, bit in self._bits.items():
             if not keep.may(cls, keep.ASSUME_USES_KNOWN):
                 self._objects.classes |= bit
         self._places: dict[Member, list[Place]] = {}
@@ -57,7 +50,7 @@ class ObjectFlow:
 
     def _link(self, source: Place, target: Place, passing: int) -> None:
         if passing:
-            source.onward[target] = source.onward.get(target, 0) | passing
+            source.onward[target] = either(source.onward.get(target, 0), passing)
 
     def _outside(self, descriptor: str) -> Place:
         return self._objects if name_of(descriptor) == OBJECT else self.library
@@ -98,9 +91,9 @@ class ObjectFlow:
                 if not target.owner.is_library:
                     place = self._places_of(target)[position]
                     if position == _RESULT:
-                        self._link(place, junction, _EVERY_CLASS)
+                        self._link(place, junction, EVERY_CLASS)
                     else:
-                        self._link(junction, place, _EVERY_CLASS)
+                        self._link(junction, place, EVERY_CLASS)
         return junction
 
     def add(self, graph: Graph) -> None:
@@ -123,8 +116,8 @@ class ObjectFlow:
         """The members that it uses count as used from outside, so only its parameters and result are left."""
         places = self._places_of(method)
         for place in places[:-1]:
-            self._link(place, self._objects, _EVERY_CLASS)
-        self._link(self._objects, places[-1], _EVERY_CLASS)
+            self._link(place, self._objects, EVERY_CLASS)
+        self._link(self._objects, places[-1], EVERY_CLASS)
         self._objects.classes |= 0 if method.is_static() else self._subtypes.get(method.owner.name, 0)
 
     def _add_call(self, method: MethodDef, call: Node, ref: MethodRef) -> None:
@@ -163,15 +156,15 @@ class ObjectFlow:
     def send(self, method: MethodDef, value: Node, target: Place) -> None:
         """Whatever the value can be reaches the place."""
         seen: set[Node] = set()
-        pending = [(value, _EVERY_CLASS)] if value.kind == op.REFERENCE else []
+        pending = [(value, EVERY_CLASS)] if value.kind == op.REFERENCE else []
         while pending:
             node, passing = pending.pop()
             if node.op == PHI:
                 # The classes that pass must not depend on the way by which a join is first reached.
-                pending += [] if node in seen else [(arg, passing if not seen else _EVERY_CLASS) for arg in node.args]
+                pending += [] if node in seen else [(arg, passing if not seen else EVERY_CLASS) for arg in node.args]
                 seen.add(node)
             elif node.op == op.CHECKCAST and node.operand is not None:
-                pending.append((node.args[0], passing & self._subtypes.get(node.operand.text, 0)))
+                pending.append((node.args[0], both(passing, self._subtypes.get(node.operand.text, 0))))
             elif op.is_invoke(node.op) and (returned := self._world.call_summary(node, method).returns_argument) >= 0:
                 pending.append((node.args[returned], passing))
             else:
@@ -181,11 +174,11 @@ class ObjectFlow:
         ref = node.operand
         if node.op == op.NEW and ref is not None:
             cls = self._world.program.classes.get(ref.text)
-            target.classes |= 0 if cls is None else self.bits.get(cls, 0) & passing
+            target.classes = either(target.classes, 0 if cls is None else both(self._bits.get(cls, 0), passing))
         elif node.op == PARAMETER:
             position = node.number - (0 if method.is_static() else 1)
             if position < 0:
-                target.classes |= passing & self._subtypes.get(method.owner.name, 0)
+                target.classes = either(target.classes, both(passing, self._subtypes.get(method.owner.name, 0)))
             else:
                 self._link(self._places_of(method)[position], target, passing)
         elif node.op == op.GETFIELD or node.op == op.GETSTATIC:
@@ -194,18 +187,26 @@ class ObjectFlow:
             targets, result = self._world.targets(node, method), ref.proto.result
             self._link(self._junction(targets, _RESULT), target, passing)
             if not targets.is_complete or any(each.owner.is_library for each in targets.methods):
-                self._link(self._outside(result), target, passing & self._of_type(result))
+                self._link(self._outside(result), target, both(passing, self._of_type(result)))
         elif node.op == op.AALOAD or (
             isinstance(ref, Dynamic) and lambda_of(ref) is None and ref.proto.result != "Ljava/lang/String;"
         ):
             self._link(self._objects, target, passing)
 
     def solve(self) -> None:
-        pending = [self._objects, self.library, *[place for places in self._places.values() for place in places]]
-        pending += self._junctions.values()
-        while pending:
-            source = pending.pop()
-            for target, passing in source.onward.items() if source.classes else []:
-                if source.classes & passing & ~target.classes:
-                    target.classes |= source.classes & passing
-                    pending.append(target)
+        of_members = [place for places in self._places.values() for place in places]
+        spread([self._objects, self.library, *of_members, *self._junctions.values()])
+
+    def first_reached(self, places: list[Place]) -> dict[ClassDef, Place]:
+        """For each class, the first of these that its objects reach."""
+        classes = list(self._bits)
+        found: dict[ClassDef, Place] = {}
+        left = (1 << len(classes)) - 1
+        for place in places:
+            fresh = place.classes & left
+            left ^= fresh
+            while fresh:
+                cls = classes[fresh.bit_length() - 1]
+                found[cls] = place
+                fresh ^= self._bits[cls]
+        return found

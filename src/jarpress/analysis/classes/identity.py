@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from jarpress.analysis.classes.flow import ObjectFlow, Place
+from jarpress.analysis.classes.flow import ObjectFlow
+from jarpress.analysis.classes.places import Place
 from jarpress.analysis.frequencies import throwing_blocks
 from jarpress.analysis.oracle import is_allocation
 from jarpress.analysis.static_types import NULL_TYPE, static_type
@@ -76,10 +77,11 @@ class Identity:
             else:
                 self._add_unanalysed(method, method in asking)
         self._flow.solve()
+        self._first_places = self._flow.first_reached(list(self._observers))
 
     def observer(self, cls: ClassDef) -> str | None:
-        bit = self._flow.bits.get(cls, 0)
-        return next((text for place, text in self._observers.items() if place.classes & bit), None)
+        place = self._first_places.get(cls)
+        return None if place is None else self._observers[place]
 
     def _add_unanalysed(self, method: MethodDef, asks: bool) -> None:
         self._flow.add_unanalysed(method)

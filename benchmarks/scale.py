@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Measures the time and memory that pressing a very large program takes, and how they grow with the program."""
+
+import argparse
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from compare import WORK, measure, sizes
+from workloads import PROGRAMS, Program
+
+from jarpress.bench.maven import fetch
+
+KOTLIN = "org.jetbrains.kotlin:kotlin-compiler:2.0.21"
+KOTLIN_MAIN = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
+KOTLIN_SOURCE = Path(__file__).resolve().parent.parent / "tests/languages/kotlin/basics.kt"
+FEW_COPIES, MANY_COPIES = 2, 20
+
+
+def press(jarpress: list[str], arguments: list[str], output: Path) -> tuple[float, float]:
+    """Wall seconds and peak megabytes."""
+    log = output.with_suffix(".log")
+    status, seconds, megabytes = measure([*jarpress, "optimize", *arguments, "-o", str(output), "--print-times"], log)
+    if status != 0:
+        sys.exit(f"jarpress failed: see {log}")
+    return seconds, megabytes
+
+
+def compile_kotlin(launcher: list[str], compiler: list[Path], standard_library: Path) -> dict[Path, bytes]:
+    """The files that the compiler writes."""
+    with tempfile.TemporaryDirectory() as scratch:
+        java = ["java", "-cp", os.pathsep.join(map(str, compiler)), KOTLIN_MAIN]
+        flags = ["-no-stdlib", "-no-reflect", "-cp", str(standard_library), "-d", scratch]
+        subprocess.run([*launcher, *java, *flags, str(KOTLIN_SOURCE)], check=True)
+        return {path.relative_to(scratch): path.read_bytes() for path in Path(scratch).rglob("*") if path.is_file()}
+
+
+def kotlin(jarpress: list[str], work: Path) -> bool:
+    jars = fetch([KOTLIN], WORK / "downloads", with_dependencies=True)
+    (library,) = (jar for jar in jars if jar.name.startswith("kotlin-stdlib-2"))
+    trace, output = work / "kotlin.trace", work / "kotlin.jar"
+    trace.unlink(missing_ok=True)
+    expected = compile_kotlin([*jarpress, "trace", "-o", str(trace), "--"], jars, library)
+    seconds, megabytes = press(jarpress, [*map(str, jars), "--main", KOTLIN_MAIN, "--trace", str(trace)], output)
+    works = compile_kotlin([], [output], library) == expected
+    after = sizes(output)
+    for name, value in after.items():
+        print(f"{name}: {sum(sizes(jar)[name] for jar in jars):,} to {value:,}")
+    print(f"{seconds:.0f} s, {megabytes:,.0f} MB; its {len(expected)} files are {'the same' if works else 'DIFFERENT'}")
+    return works
+
+
+def in_copy(data: bytes, number: int) -> bytes:
+    """The new package name is as long as the old, so class files stay valid."""
+    return data.replace(b"org/h2", b"o%02d/h2" % number).replace(b"org.h2", b"o%02d.h2" % number)
+
+
+def press_copies(jarpress: list[str], count: int, work: Path) -> tuple[float, float]:
+    program = Program.load(PROGRAMS / "h2")
+    (original,) = fetch(program.artifacts, WORK / "downloads", with_dependencies=False)
+    source, rules, output = (work / f"h2x{count}{suffix}" for suffix in ("-input.jar", ".pro", ".jar"))
+    with zipfile.ZipFile(original) as jar, zipfile.ZipFile(source, "w", zipfile.ZIP_DEFLATED) as copies:
+        entries = {name: jar.read(name) for name in jar.namelist() if name.startswith("org/h2/")}
+        for number in range(count):
+            for name, data in entries.items():
+                content = in_copy(data, number) if name.endswith(".class") else data
+                copies.writestr(in_copy(name.encode(), number).decode(), content)
+    rules.write_bytes(b"".join(in_copy(program.rules().encode(), number) for number in range(count)))
+    seconds, megabytes = press(jarpress, [str(source), "--rules", str(rules)], output)
+    classes = f"{sizes(source)['classes']:,} classes to {sizes(output)['classes']:,}"
+    print(f"{count} copies of H2, {classes}: {seconds:.0f} s, {megabytes:,.0f} MB")
+    return seconds, megabytes
+
+
+def growth(jarpress: list[str], work: Path) -> bool:
+    few, many = (press_copies(jarpress, count, work) for count in (FEW_COPIES, MANY_COPIES))
+    print(f"Time grows {many[0] / few[0]:.1f}-fold, and memory {many[1] / few[1]:.1f}-fold")
+    return True
+
+
+def main() -> int:
+    benchmarks = {"kotlin": kotlin, "growth": growth}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("benchmark", choices=benchmarks)
+    parser.add_argument("--jarpress", type=shlex.split, default="jarpress", help="the command to measure")
+    options = parser.parse_args()
+    work = WORK / "scale"
+    work.mkdir(parents=True, exist_ok=True)
+    return 0 if benchmarks[options.benchmark](options.jarpress, work) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -41,6 +41,7 @@ class Dispatch:
         self._unbounded: dict[MethodRef, Targets] = {}
         self._virtual: dict[MethodRef, dict[str, Targets]] = {}
         self._initializers: dict[ClassDef, list[MethodDef]] = {}
+        self._receivers: dict[ClassDef, list[ClassDef]] = {}
         self._inhabited: set[ClassDef] = set()
         for cls in program.classes.values():
             if cls in instantiated or cls in class_literals or not keep.may(cls, keep.ASSUME_USES_KNOWN):
@@ -98,11 +99,11 @@ class Dispatch:
             return Targets(resolved, [], False)
         found: dict[MethodDef, None] = {}
         is_complete = True
-        for receiver in [bound] if exact or bound.is_library else program.descendants(bound):
-            is_open = not exact and not receiver.has(acc.FINAL) and not keep.may(receiver, keep.ASSUME_SUBTYPES_KNOWN)
+        for receiver in [bound] if exact or bound.is_library else self._possible_receivers(bound):
+            is_open = not exact and _is_open(receiver)
             if not program.inherits(receiver, named.name):
                 is_complete = is_complete and not is_open
-            elif exact or is_open or receiver.is_library or receiver in self.instantiated:
+            else:
                 selected = select(program, receiver, resolved)
                 for method in selected:
                     can_be_replaced = receiver.is_interface() or not (
@@ -112,6 +113,18 @@ class Dispatch:
                     found[method] = None
                 is_complete = is_complete and len(selected) == 1 and not program.ancestry(receiver).missing
         return Targets(resolved, list(found), is_complete and (bool(found) or not self.is_inhabited(bound)))
+
+    def _possible_receivers(self, bound: ClassDef) -> list[ClassDef]:
+        found = self._receivers.get(bound)
+        if found is None:
+            subtypes = self.program.descendants(bound)
+            found = self._receivers[bound] = [cls for cls in subtypes if cls in self.instantiated or _is_open(cls)]
+        return found
+
+
+def _is_open(cls: ClassDef) -> bool:
+    """Whether it may have subtypes that we cannot see."""
+    return not cls.has(acc.FINAL) and not keep.may(cls, keep.ASSUME_SUBTYPES_KNOWN)
 
 
 def is_initialized_with_subtypes(cls: ClassDef) -> bool:

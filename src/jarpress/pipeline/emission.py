@@ -19,6 +19,7 @@ def emit_classes(context: Context, undefinable: set[ClassDef]) -> dict[ClassDef,
     program, timing = context.program, context.timing
     files: dict[ClassDef, bytes] = {}
     for cls in program.classes.values():
+        bodies = [method.code for method in cls.methods]
         with timing.section("frames"):
             for method in cls.methods:
                 try:
@@ -34,11 +35,21 @@ def emit_classes(context: Context, undefinable: set[ClassDef]) -> dict[ClassDef,
             problem = None if cls in undefinable else declaration_problem(program, cls)
             if problem is not None:
                 raise InternalError(f"{cls.describe()} cannot be loaded: {problem}")
-            for method, written in zip(cls.methods, read_class(files[cls], cls.describe()).methods, strict=True):
-                problem = _body_problem(context, method, written)
-                if problem is not None:
-                    raise InternalError(f"{method.describe()} does not verify: {problem}")
+            _check_bodies(context, cls, files[cls])
+        for method, code in zip(cls.methods, bodies, strict=True):
+            method.code = code  # without the frames, which take much memory
     return files
+
+
+def _check_bodies(context: Context, cls: ClassDef, file: bytes) -> None:
+    copy = read_class(file, cls.describe())
+    for method, written in zip(cls.methods, copy.methods, strict=True):
+        problem = _body_problem(context, method, written)
+        if problem is not None:
+            raise InternalError(f"{method.describe()} does not verify: {problem}")
+    # A class and its members refer to each other, and the cyclic collector is off.
+    copy.fields, copy.methods = [], []
+    copy.reindex()
 
 
 def _body_problem(context: Context, method: MethodDef, written: MethodDef) -> str | None:

@@ -36,22 +36,26 @@ class Population:
     def __init__(self, enqueuer: Enqueuer) -> None:
         self._program = enqueuer.program
         self.classes: dict[ClassDef, None] = {}
-        self._standing: dict[tuple[str, str], Action] = {}
+        self._subtypes: dict[str, list[ClassDef]] = {}
+        self._standing: dict[str, dict[str, Action]] = {}  # by supertype and purpose
 
     def add(self, cls: ClassDef) -> None:
         if cls not in self.classes:
             self.classes[cls] = None
-            for (supertype, _), action in list(self._standing.items()):
-                if self._program.inherits(cls, supertype):
-                    action(cls)
+            actions: list[Action] = []
+            for supertype in self._program.ancestry(cls).types:
+                self._subtypes.setdefault(supertype, []).append(cls)
+                actions += self._standing.get(supertype, {}).values()
+            for action in actions:
+                action(cls)
 
     def for_each(self, supertype: str, purpose: str, action: Action) -> None:
         """A second action with the same supertype and purpose is taken for a repetition."""
-        if (supertype, purpose) not in self._standing:
-            self._standing[supertype, purpose] = action
-            for cls in list(self.classes):
-                if self._program.inherits(cls, supertype):
-                    action(cls)
+        standing = self._standing.setdefault(supertype, {})
+        if purpose not in standing:
+            standing[purpose] = action
+            for cls in list(self._subtypes.get(supertype, [])):
+                action(cls)
 
     def is_watched(self) -> bool:
         return bool(self._standing)

@@ -22,6 +22,9 @@ def describes_file(annotation: Annotation) -> bool:
 
 
 def keep_described(enqueuer: Enqueuer, cls: ClassDef, metadata: Annotation) -> None:
+    if cls in enqueuer.roots.described:
+        return
+    enqueuer.roots.described.add(cls)
     cause = Cause("is described by the Kotlin metadata of", cls)
     names = [cls.name, *[row.inner for row in cls.inner_classes if row.outer == cls.name]]
     for _, value in metadata.elements:

@@ -22,6 +22,9 @@ def prune(enqueuer: Enqueuer, policy: AttributePolicy) -> None:
     pruner = _Pruner(enqueuer, policy)
     survivors = {name: cls for name, cls in program.classes.items() if cls in enqueuer.live}
     nested = {name for name, cls in survivors.items() if policy.keeps(attr.INNER_CLASSES, cls)}
+    for method in program.methods():
+        if method not in enqueuer.running:
+            method.encoded = None  # it holds on to its whole class file
     for cls in survivors.values():
         pruner.prune_class(cls, nested)
     _repair_nests(survivors, program.classes)
@@ -161,7 +164,6 @@ class _Pruner:
 
 def _drop_body(method: MethodDef, needs_body: bool) -> None:
     """Calls resolve to the method, but never run it."""
-    method.encoded = None
     is_inspected = not keep.may(method, keep.DROP_ATTRIBUTES)
     method.access &= ~acc.NATIVE if is_inspected else ~(acc.NATIVE | acc.SYNCHRONIZED | acc.STRICT)
     if method.owner.has(acc.ABSTRACT) and method.is_virtual() and not (needs_body or is_inspected):

@@ -22,6 +22,7 @@ from jarpress.transform.merging.merger import Merger
 from jarpress.transform.merging.survey import Survey
 
 _MOST_BATCHES: Final = 2
+_CLASSES_PER_MERGE: Final = 1000  # a batch goes through the whole program, which fewer merges do not pay for
 
 
 def merge_vertically(context: Context) -> None:
@@ -31,13 +32,13 @@ def merge_vertically(context: Context) -> None:
 
 
 def _merge_batch(context: Context) -> bool:
-    """A class takes part in one merge of a batch. Tells whether another had to wait."""
+    """A class takes part in one merge of a batch. Tells whether enough others had to wait."""
     program = context.program
     survey = Survey(context)
     merger = Merger(survey)
     pairs: list[tuple[ClassDef, ClassDef]] = []
     busy: set[ClassDef] = set()
-    has_more = False
+    waiting = 0
     for source in program.classes.values():
         target = _only_subtype(program, source)
         objection = policies.first_objection(policies.VERTICAL_SOURCE, survey, source)
@@ -48,7 +49,7 @@ def _merge_batch(context: Context) -> bool:
             reason = objection if target is not None else f"one subtype: it has {count}"
             context.decisions.decline(source, "merge into its subtype", reason or "")
         elif source in busy or target in busy or program.superclass(target) in busy:
-            has_more = True
+            waiting += 1
         elif merger.admit(source, target, "that is its only subtype"):
             pairs.append((source, target))
             busy.update([source, target])
@@ -62,7 +63,7 @@ def _merge_batch(context: Context) -> bool:
     former_interfaces = {target for source, target in pairs if source.is_interface() and not target.is_interface()}
     merger.finish()
     add_missing_casts(program, former_interfaces)
-    return has_more
+    return waiting * _CLASSES_PER_MERGE >= len(program.classes)
 
 
 def _only_subtype(program: Program, cls: ClassDef) -> ClassDef | None:

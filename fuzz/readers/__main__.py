@@ -46,10 +46,10 @@ def main() -> NoReturn:
         target.read(options.repeat.read_bytes())
         target.press(options.repeat.read_bytes())
         sys.exit(0)
-    deadline, cpu_before = time.monotonic() + options.seconds, time.process_time()
+    cpu_before = time.process_time()
 
     def finish_if_due() -> None:
-        if time.monotonic() > deadline:
+        if time.process_time() > cpu_before + options.seconds:
             print(f"{options.reader}: {campaign}, {time.process_time() - cpu_before:.0f} s of CPU")
             _save_faults(campaign, options.keep / options.reader)
             scratch.cleanup()
@@ -113,7 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m fuzz.readers", description="Tests a reader on damaged files.")
     add = parser.add_argument
     add("reader", choices=_GUIDES)
-    add("--seconds", type=float, default=600, help="default: 600")
+    add("--seconds", type=float, default=600, help="of CPU time (default: 600)")
     add("--seed", type=int, default=1)
     add("--press-every", type=int, default=200, metavar="N", help="press one in N accepted files (default: 200)")
     add("--blind", action="store_true", help="do without atheris and coverage, as a compiled build must")

@@ -3,7 +3,8 @@
 from bodies import lifted, program_of
 from jvm import compile_classes
 
-from jarpress.analysis.classes.flow import ObjectFlow, Place
+from jarpress.analysis.classes.flow import ObjectFlow
+from jarpress.analysis.classes.places import Place
 from jarpress.analysis.dispatch import Dispatch
 from jarpress.analysis.world import World
 from jarpress.facts.knowledge import Knowledge
@@ -30,10 +31,6 @@ def test_nested_calls_cost_the_sum_of_their_targets_and_not_the_product():
     flow.send(run.method, returned, result)
     flow.solve()
 
-    assert {cls.name for cls, bit in flow.bits.items() if result.classes & bit} == set(program.classes) - {
-        "Fn",
-        "Idle",
-        "Main",
-    }
+    assert {cls.name for cls in flow.first_reached([result])} == set(program.classes) - {"Fn", "Idle", "Main"}
     places = [*[place for each in flow._places.values() for place in each], *flow._junctions.values()]
     assert sum(len(place.onward) for place in places) < 5 * TARGETS

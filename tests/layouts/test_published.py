@@ -127,16 +127,20 @@ def test_spring_factories_are_combined(tmp_path):
 @slow
 @pytest.mark.parametrize("is_traced", [False, True])
 def test_log4j_plugins_are_combined(tmp_path, is_traced):
-    configuration = """<Configuration>
+    """Log4j finds the logger's name by counting frames, and a trace keeps that name."""
+    shown = '"logger", "field": "name"' if is_traced else '"message"'
+    configuration = f"""<Configuration>
         <Appenders>
-            <Console name="out"><JsonTemplateLayout eventTemplate='{"said": {"$resolver": "message"}}'/></Console>
+            <Console name="out"><JsonTemplateLayout eventTemplate='{{"said": {{"$resolver": {shown}}}}}'/></Console>
         </Appenders>
         <Loggers><Root level="info"><AppenderRef ref="out"/></Root></Loggers>
     </Configuration>"""
     parts = [f"org.apache.logging.log4j:log4j-{name}:2.24.1" for name in ("api", "core", "layout-template-json")]
-    body = 'org.apache.logging.log4j.LogManager.getLogger().info("hello {}", 1);'
+    body = """class Shop { static void open() { org.apache.logging.log4j.LogManager.getLogger().info("hello {}", 1); } }
+        Shop.open();"""
     inputs = program(tmp_path, body, published(*parts), {"log4j2.xml": configuration})
-    assert printed_by_both(tmp_path, inputs, is_traced) == '{"said":"hello 1"}\n'
+    said = "Main$1Shop" if is_traced else "hello 1"
+    assert printed_by_both(tmp_path, inputs, is_traced) == f'{{"said":"{said}"}}\n'
 
 
 def test_a_library_and_its_user_are_pressed_into_two_jars_twice(tmp_path):

@@ -126,3 +126,60 @@ def test_no_two_entries_differ_only_in_case(case):
     pressed = case.press(case.jar({"C.CLASS": "a resource"}), "-keep class B")
     assert pressed.renamed(*[f"Class{number}" for number in range(70)])
     assert len({name.lower() for name in pressed.entries}) == len(pressed.entries)
+
+
+_PRYING = {
+    "Main": """
+        public class Main {
+            public static void main(String[] args) throws Exception {
+                System.out.println(shop.tools.Caller.call(shop.tools.Caller.neighbour(), args));
+                System.out.println(shop.tools.Caller.call(new shop.Cart(), args));
+                System.out.println(shop.Cart.peek(args));
+            }
+        }""",
+    "shop/Cart": """
+        package shop;
+        public class Cart {
+            String secret() { return "cart"; }
+            public static Object peek(String[] args) throws Exception {
+                Object own = args.length > 0 ? shop.tools.Caller.neighbour() : new Cart();
+                return own.getClass().getDeclaredMethod("secret").invoke(own);
+            }
+        }""",
+    "shop/tools/Caller": """
+        package shop.tools;
+        public class Caller {
+            public static Object neighbour() { return Maker.make(); }
+            public static Object call(Object target, String[] args) throws Exception {
+                try {
+                    return target.getClass().getDeclaredMethod("secret").invoke(target);
+                } catch (IllegalAccessException denied) {
+                    return "denied";
+                }
+            }
+        }""",
+    "shop/tools/Maker": """
+        package shop.tools;
+        public class Maker { static Object make() { return new Hidden(); } }
+        class Hidden { public String secret() { return "hidden"; } }""",
+}
+
+
+@java(_PRYING)
+def test_a_class_whose_access_reflection_checks_gets_a_short_package_of_its_own(case):
+    assert case.run("-jar", case.jar()).split() == ["hidden", "denied", "cart"]
+    names = case.press().new_names
+    packages = {
+        name: names[name].rpartition(".")[0] for name in ("shop.Cart", "shop.tools.Caller", "shop.tools.Hidden")
+    }
+    assert packages["shop.tools.Caller"] == packages["shop.tools.Hidden"]
+    assert set(packages.values()) == {"a", "b"}
+    assert case.optimize(case.jar(), "-dontoptimize\n-applymapping shaken-mapping.txt").new_names == names
+
+
+@java(_PRYING)
+def test_an_earlier_mapping_gives_reflection_no_access(case):
+    for package in ("", "one."):
+        rows = [f"{name} -> {package}{new}:" for name, new in (("shop.Cart", "A"), ("shop.tools.Caller", "B"))]
+        (case.folder / "earlier.txt").write_text("\n".join(rows))
+        case.press(rules="-applymapping earlier.txt")

@@ -27,6 +27,8 @@ DROP_ATTRIBUTES: Final = 1 << 13
 ASSUME_SUBTYPES_KNOWN: Final = 1 << 14
 # Of a class: its interfaces and their type arguments may change. Without it, it merges only with its like.
 CHANGE_INTERFACES: Final = 1 << 15
+# Of a class that is repackaged: it may join those of other packages. Without it, its package only gets a new name.
+GATHER: Final = 1 << 16
 
 MERGE: Final = MERGE_VERTICALLY | MERGE_HORIZONTALLY
 # What a class loses when something depends on its being a class of its own.

@@ -13,15 +13,19 @@ from jarpress.transform.context import Context
 from jarpress.transform.uses import operands_of
 
 
-def classes_free_to_move(context: Context) -> dict[ClassDef, None]:
-    """They can leave their packages, provided that those of one package all go to the same."""
+def classes_free_to_move(context: Context) -> dict[ClassDef, bool]:
+    """They can leave their packages, and some may join classes of other packages, which is what the value says.
+
+    Those of one package that agree in this must all go to the same.
+    """
     program = context.program
     numbers = {cls: number for number, cls in enumerate(program.classes.values(), 1)}
     groups = UnionFind(len(numbers) + 1)  # 0 stands for whatever cannot move
     by_name: dict[str, list[ClassDef]] = {}
     for cls in numbers:
-        hidden = [each for each in [cls, *cls.members()] if not each.has(acc.PUBLIC | acc.PRIVATE)]
-        if any(not keep.may(each, keep.RENAME) and each.name != "<clinit>" for each in hidden):
+        hidden = [each for each in cls.members() if not each.has(acc.PUBLIC | acc.PRIVATE) and each.name != "<clinit>"]
+        # Reflection needs the package for a public member too, if its class could not become public.
+        if not cls.has(acc.PUBLIC) or any(not keep.may(each, keep.RENAME) for each in hidden):
             by_name.setdefault(cls.package(), []).append(cls)
     for cls, number in numbers.items():
         if not keep.may(cls, keep.REPACKAGE):
@@ -35,7 +39,8 @@ def classes_free_to_move(context: Context) -> dict[ClassDef, None]:
         for method in family.methods if hiding else []:
             neighbour = hiding.get(method.owner.package(), method.owner)
             groups.union(numbers.get(method.owner, 0), numbers.get(neighbour, 0))
-    return {cls: None for cls, number in numbers.items() if groups.find(number) != 0}
+    apart = {groups.find(number) for cls, number in numbers.items() if not keep.may(cls, keep.GATHER)}
+    return {cls: groups.find(number) not in apart for cls, number in numbers.items() if groups.find(number) != 0}
 
 
 def depends_on_package(program: Program, cls: ClassDef) -> bool:

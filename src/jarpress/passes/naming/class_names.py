@@ -3,6 +3,7 @@
     com/shop/Cart, com/shop/util/Money      a, b
 
 Legal where the keep oracle permits it. A class leaves its package only with all that it reaches through the package.
+If reflection checks its access, these get a short package of their own.
 """
 
 from __future__ import annotations
@@ -45,10 +46,14 @@ class _Namer:
         foreign = [name for name in self.citations if name not in self.program.classes]
         self.taken = {name.lower() for name in [*self.naming.taken, *staying, *foreign]}
         self.folders = {name[:end] for name in self.taken for end in range(len(name)) if name[end] == "/"}
+        self.folders |= {cls.package().lower() for cls in self.program.classes.values() if cls not in self.movable}
         self.simple_names = ShortNames(self.naming.class_words, True, set())
         self.package_names = ShortNames(self.naming.package_words, True, set())
         self.next_index: dict[str, int] = {}
-        self.packages: dict[str, str] = {}
+        self.packages: dict[tuple[str, bool], str] = {}  # by the old package, and whether its classes may gather
+        self.next_package = 0
+        self.shared: set[str] = set()
+        self.unshared: set[str] = set()
 
     def choose(self) -> dict[str, str]:
         classes = self.program.classes
@@ -111,19 +116,27 @@ class _Namer:
         old, root = cls.package(), self.naming.package
         if root is None or cls not in self.movable:
             return old
-        if old not in self.packages:
-            self.packages[old] = self._fresh_package(root) if wanted is None else wanted
-        return self.packages[old]
+        gathers = self.movable[cls]
+        if (old, gathers) not in self.packages:
+            if wanted is None or not self._can_enter(wanted, old, gathers, root):
+                wanted = root if gathers and not self.naming.flatten else self._fresh_package(root)
+            (self.shared if gathers else self.unshared).add(wanted)
+            self.packages[old, gathers] = wanted
+        return self.packages[old, gathers]
+
+    def _can_enter(self, package: str, old: str, gathers: bool, root: str) -> bool:
+        if gathers:
+            return package not in self.unshared
+        is_empty = package.lower() not in self.folders and package not in self.shared and package not in self.unshared
+        return package != root and (is_empty or (package == old and package not in self.shared))
 
     def _fresh_package(self, root: str) -> str:
-        index = len(self.packages)
-        while self.naming.flatten:
-            package = f"{root}/{self.package_names.at(index)}".removeprefix("/")
-            if package.lower() not in self.folders and package.lower() not in self.taken:
-                self.folders.add(package.lower())
+        while True:
+            package = f"{root}/{self.package_names.at(self.next_package)}".removeprefix("/")
+            self.next_package += 1
+            is_used = package in self.shared or package in self.unshared
+            if not is_used and package.lower() not in self.folders and package.lower() not in self.taken:
                 return package
-            index += 1
-        return root
 
 
 def _is_class_name(name: str) -> bool:

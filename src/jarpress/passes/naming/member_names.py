@@ -14,7 +14,6 @@ from jarpress.classfile.format import MAX_GIVEN_NAME
 from jarpress.facts import keep
 from jarpress.model.definitions import ClassDef, FieldDef, Member
 from jarpress.model.descriptors import descriptor_of_java_type
-from jarpress.model.refs import MemberRef
 from jarpress.program.families import Families
 from jarpress.program.hierarchy import Program
 from jarpress.program.resolution import resolve
@@ -23,7 +22,7 @@ from jarpress.transform.context import Context
 from jarpress.transform.exposure import exposed_classes
 from jarpress.transform.rewrite import Rewrite, apply_rewrite
 from jarpress.transform.short_names import ShortNames
-from jarpress.transform.uses import operands_of
+from jarpress.transform.uses import member_refs
 
 _ANY_DESCRIPTOR: Final = "any"
 _EXCLUSIVE: Final = "exclusive"
@@ -38,14 +37,16 @@ def name_members(context: Context) -> None:
     for family in Families(program).all():
         if family.may(keep.RENAME) and not family.methods[0].name.startswith("<"):
             methods.append([*family.methods])
-    reserved = _reserved_names(program, {member for group in fields + methods for member in group})
+    uses, unresolved = _count_uses(program)
+    reserved = unresolved | _staying_names(program, {member for group in fields + methods for member in group})
     earlier = _earlier_names(context)
     rewrite = Rewrite()
     for groups in (fields, methods):
         namer = _Namer(context, reserved, set(earlier.values()))
-        depths = {group[0]: min([program.ancestry(each.owner).depth for each in group]) for group in groups}
+        # The most used get the first names, which a class that uses them is the most likely to hold anyway.
+        weights = {group[0]: -sum([uses.get(member, 0) for member in group]) for group in groups}
         by_first = {group[0]: group for group in groups}
-        for first in sorted(depths, key=depths.__getitem__):
+        for first in sorted(weights, key=weights.__getitem__):
             group = by_first[first]
             wanted = [earlier[key] for key in map(_original_key, group) if key in earlier]
             name = namer.choose(group, wanted[0] if wanted else None)
@@ -96,14 +97,24 @@ class _Namer:
         return self.names.at(bit.bit_length() - 1)
 
 
-def _reserved_names(program: Program, renamed: set[Member]) -> set[str]:
-    """Those that stay in the program or its library supertypes, and those that must go on not resolving."""
+def _count_uses(program: Program) -> tuple[dict[Member, int], set[str]]:
+    """How many pool entries name each member, and the names that must go on not resolving."""
+    uses: dict[Member, int] = {}
+    unresolved: set[str] = set()
+    for cls in program.classes.values():
+        for ref in member_refs(cls):
+            member = resolve(program, ref)
+            if member is None:
+                unresolved.add(ref.name)
+            else:
+                uses[member] = uses.get(member, 0) + 1
+    return uses, unresolved
+
+
+def _staying_names(program: Program, renamed: set[Member]) -> set[str]:
+    """In the program or its library supertypes."""
     holders = {ancestor for cls in program.classes.values() for ancestor in program.ancestry(cls).types.values()}
-    names = {member.name for cls in holders for member in cls.members() if member not in renamed}
-    for operand in operands_of(program.methods()):
-        if isinstance(operand, MemberRef) and resolve(program, operand) is None:
-            names.add(operand.name)
-    return names
+    return {member.name for cls in holders for member in cls.members() if member not in renamed}
 
 
 def _original_key(member: Member) -> str:

@@ -93,7 +93,7 @@ class Reflection(Analysis):
             if packages - {caller.package()}:
                 # Classes gather in the unnamed package, so a caller that is there already has to be avoided.
                 for cls in [caller] if caller.package() else list(guarded):
-                    keep.forbid(cls, keep.REPACKAGE, "reflection checks access across packages")
+                    keep.forbid(cls, keep.GATHER, "reflection checks access across packages")
 
     def _analyse(self, method: MethodDef) -> None:
         graph = self.constants.graph(method)

@@ -93,7 +93,8 @@ class Merger:
                 context.instantiated.add(target)
             if source in context.access_checked:
                 context.access_checked[target] = None
-            keep.forbid(target, source.forbidden & keep.REPACKAGE, "a class that depends on its package is part of it")
+            lost = source.forbidden & (keep.REPACKAGE | keep.GATHER)
+            keep.forbid(target, lost, "a class that depends on its package is part of it")
         self._drop_stale_attributes()
         apply_rewrite(program, self.rewrite, context.knowledge.findings)
         for member in self.rewrite.replaced.values():

@@ -20,6 +20,7 @@ from jarpress.passes.members.settle import settle_overrides, settle_permissions
 from jarpress.passes.members.signatures import shrink_signatures
 from jarpress.passes.members.widen_access import widen_access
 from jarpress.passes.method.algebra import simplify_algebra
+from jarpress.passes.method.array_tables import pack_array_tables
 from jarpress.passes.method.branches import fold_branches
 from jarpress.passes.method.casts import remove_casts
 from jarpress.passes.method.concatenation import expand_concatenations
@@ -101,6 +102,7 @@ LAST: Final = [
     Pass("move statics", move_statics, "class/merging/horizontal"),
     SHAKE,
     Pass("concatenation", expand_concatenations, "code/simplification/string"),
+    Pass("array tables", pack_array_tables, "code/simplification/advanced"),
     Pass("rebind members", rebind_members, "method/generalization/class"),
     Pass("restore parameter names", restore_parameter_names),
 ]

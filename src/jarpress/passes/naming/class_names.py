@@ -45,8 +45,8 @@ class _Namer:
         staying = [name for name, cls in self.program.classes.items() if not keep.may(cls, keep.RENAME)]
         foreign = [name for name in self.citations if name not in self.program.classes]
         self.taken = {name.lower() for name in [*self.naming.taken, *staying, *foreign]}
-        self.folders = {name[:end] for name in self.taken for end in range(len(name)) if name[end] == "/"}
-        self.folders |= {cls.package().lower() for cls in self.program.classes.values() if cls not in self.movable}
+        self.paths = {name[:end] for name in self.taken for end in range(len(name)) if name[end] == "/"} | self.taken
+        self.paths |= {cls.package().lower() for cls in self.program.classes.values() if cls not in self.movable}
         self.simple_names = ShortNames(self.naming.class_words, True, set())
         self.package_names = ShortNames(self.naming.package_words, True, set())
         self.next_index: dict[str, int] = {}
@@ -127,7 +127,7 @@ class _Namer:
     def _can_enter(self, package: str, old: str, gathers: bool, root: str) -> bool:
         if gathers:
             return package not in self.unshared
-        is_empty = package.lower() not in self.folders and package not in self.shared and package not in self.unshared
+        is_empty = package.lower() not in self.paths and package not in self.shared and package not in self.unshared
         return package != root and (is_empty or (package == old and package not in self.shared))
 
     def _fresh_package(self, root: str) -> str:
@@ -135,7 +135,7 @@ class _Namer:
             package = f"{root}/{self.package_names.at(self.next_package)}".removeprefix("/")
             self.next_package += 1
             is_used = package in self.shared or package in self.unshared
-            if not is_used and package.lower() not in self.folders and package.lower() not in self.taken:
+            if not is_used and package.lower() not in self.paths:
                 return package
 
 

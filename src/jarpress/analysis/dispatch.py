@@ -12,6 +12,7 @@ from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.descriptors import OBJECT
 from jarpress.model.refs import MethodRef
 from jarpress.program.hierarchy import Program
+from jarpress.program.initialization import initialization_witness
 from jarpress.program.resolution import resolve_method, select, special_target
 
 
@@ -58,7 +59,8 @@ class Dispatch:
             found = self._initializers[cls] = []
             for ancestor in [cls] if cls.is_interface() else list(self.program.ancestry(cls).types.values()):
                 initializer = None if ancestor.is_library else ancestor.initializer()
-                if initializer is not None and (ancestor is cls or is_initialized_with_subtypes(ancestor)):
+                is_reached = ancestor is cls or not ancestor.is_interface()
+                if initializer is not None and (is_reached or initialization_witness(ancestor) is not None):
                     found.append(initializer)
         return found
 
@@ -125,10 +127,6 @@ class Dispatch:
 def _is_open(cls: ClassDef) -> bool:
     """Whether it may have subtypes that we cannot see."""
     return not cls.has(acc.FINAL) and not keep.may(cls, keep.ASSUME_SUBTYPES_KNOWN)
-
-
-def is_initialized_with_subtypes(cls: ClassDef) -> bool:
-    return not cls.is_interface() or any(not method.has(acc.ABSTRACT | acc.STATIC) for method in cls.methods)
 
 
 def _single(target: MethodDef | None) -> Targets:

@@ -28,6 +28,7 @@ from jarpress.model.refs import (
     method_ref,
 )
 from jarpress.program.hierarchy import Program
+from jarpress.program.initialization import initialization_witness
 from jarpress.program.resolution import resolve_field, resolve_method, select, special_target
 from jarpress.shake.roots import Cause, Roots, pin
 from jarpress.support.timing import Timing
@@ -457,15 +458,6 @@ class Enqueuer:
                 self._withheld[caller].append(target)
             elif target.owner.is_library:
                 self._events.append((_LIBRARY_CALL, target, caller))
-
-
-def initialization_witness(interface: ClassDef) -> MethodDef | None:
-    """The method by which an interface with an initializer is initialized along with its implementers."""
-    if interface.is_interface() and interface.initializer() is not None:
-        for method in interface.methods:
-            if not method.has(acc.ABSTRACT | acc.STATIC):
-                return method
-    return None
 
 
 def _pin_callback(method: MethodDef) -> None:

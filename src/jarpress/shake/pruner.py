@@ -11,10 +11,11 @@ from jarpress.model.definitions import Attributed, ClassDef, Definition, MethodD
 from jarpress.model.descriptors import OBJECT
 from jarpress.model.positions import NO_LINE
 from jarpress.model.signatures import map_signature
+from jarpress.program.initialization import initialization_witness
 from jarpress.shake import attribute_policy as attr
 from jarpress.shake.analyses.attributes import annotation_attribute, annotation_is_live
 from jarpress.shake.attribute_policy import AttributePolicy
-from jarpress.shake.enqueuer import Enqueuer, initialization_witness
+from jarpress.shake.enqueuer import Enqueuer
 
 
 def prune(enqueuer: Enqueuer, policy: AttributePolicy) -> None:

@@ -11,6 +11,7 @@ from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.mapping.model import ANY_LINE, ClassMapping, FieldMapping, MethodMapping, removed_class_name
+from jarpress.mapping.stable_names import dotted
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code
 from jarpress.model.definitions import ClassDef, Member, MethodDef
@@ -39,7 +40,7 @@ def number_lines(context: Context) -> None:
         elif naming.renames or cls.source_file is None:
             cls.source_file = _PLACEHOLDER
     for number, name in enumerate([name for name in cited if name not in renamed]):
-        context.mapping.classes.append(ClassMapping(_dotted(name), removed_class_name(number), _file(context, name)))
+        context.mapping.classes.append(ClassMapping(dotted(name), removed_class_name(number), _file(context, name)))
 
 
 @final
@@ -49,7 +50,7 @@ class _Mapper:
         self.cls = cls
         self.renamed = renamed
         self.cited = cited
-        self.result = ClassMapping(_dotted(cls.original_name), _dotted(cls.name), _file(context, cls.original_name))
+        self.result = ClassMapping(dotted(cls.original_name), dotted(cls.name), _file(context, cls.original_name))
 
     def run(self) -> ClassMapping:
         for field in self.cls.fields:
@@ -115,7 +116,7 @@ class _Mapper:
 
     def _other_class(self, origin: Origin) -> str | None:
         self.cited[origin.owner] = None
-        return None if origin.owner == self.cls.original_name else _dotted(origin.owner)
+        return None if origin.owner == self.cls.original_name else dotted(origin.owner)
 
     def _residual(self, member: Member) -> str | None:
         expected = map_descriptor(member.origin.descriptor, self.renamed)
@@ -155,10 +156,6 @@ def _set_lines(method: MethodDef, lines: dict[Position, int]) -> None:
         positions.append(current)
     method.code = code.copy()
     method.code.positions = positions
-
-
-def _dotted(name: str) -> str:
-    return from_java(name).replace("/", ".")
 
 
 def _type(descriptor: str) -> str:

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Measures the time and memory that pressing a very large program takes, and how they grow with the program."""
+"""Measures the time and memory that pressing a small or a very large program takes, and how they grow."""
 
 import argparse
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from jarpress.bench.maven import fetch
 KOTLIN = "org.jetbrains.kotlin:kotlin-compiler:2.0.21"
 KOTLIN_MAIN = "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler"
 KOTLIN_SOURCE = Path(__file__).resolve().parent.parent / "tests/languages/kotlin/basics.kt"
+CUP = "com.github.vbmacher:java-cup:11b-20160615"
 FEW_COPIES, MANY_COPIES = 2, 20
 
 
@@ -28,6 +30,14 @@ def press(jarpress: list[str], arguments: list[str], output: Path) -> tuple[floa
     if status != 0:
         sys.exit(f"jarpress failed: see {log}")
     return seconds, megabytes
+
+
+def small(jarpress: list[str], work: Path) -> bool:
+    (jar,) = fetch([CUP], WORK / "downloads", with_dependencies=False)
+    runs = [press(jarpress, [str(jar), "--main", "java_cup.Main"], work / "cup.jar") for _ in range(5)]
+    seconds, megabytes = statistics.median_low(runs)
+    print(f"CUP, {sizes(jar)['classes']} classes: {seconds:.1f} s, {megabytes:,.0f} MB")
+    return True
 
 
 def compile_kotlin(launcher: list[str], compiler: list[Path], standard_library: Path) -> dict[Path, bytes]:
@@ -83,7 +93,7 @@ def growth(jarpress: list[str], work: Path) -> bool:
 
 
 def main() -> int:
-    benchmarks = {"kotlin": kotlin, "growth": growth}
+    benchmarks = {"small": small, "kotlin": kotlin, "growth": growth}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("--jarpress", type=shlex.split, default="jarpress", help="the command to measure")

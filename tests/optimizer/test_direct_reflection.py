@@ -217,6 +217,20 @@ def test_what_is_sure_to_fail_is_left_to_the_jdk(reflect):
     assert not result.changes("direct calls") and all("java.lang." in line for line in result.output.split())
 
 
+def test_the_jdk_chooses_which_of_two_unfit_arguments_fails(reflect):
+    find = "MethodHandles.lookup().findStatic(X.class, "
+    result = reflect(
+        f"""for (Object a : values()) for (Object b : values()) {{
+            show(() -> {find}"mixed", methodType(int.class, String.class, int.class)).invoke(a, b));
+            show(() -> {find}"texts", methodType(int.class, String.class, String.class)).invoke(a, b));
+        }}""",
+        "public static class X { static int mixed(String s, int n) { return n; } static int texts(String s, String t) { return 2; } }",
+    )
+    [refusal] = refusals(result)
+    assert "fail in different ways" in refusal
+    assert sum(row["what"].startswith("use ") for row in result.changes("direct calls")) == 1
+
+
 def test_a_handle_adapts_results_and_collects_arguments(reflect):
     find = "MethodHandles.lookup().findStatic(X.class, "
     result = reflect(

@@ -51,6 +51,9 @@ class StandIn:
         is_collecting = isinstance(target.member, MethodDef) and target.member.has(acc.VARARGS)
         if len(given) != len(target.parameters) or (not is_same and (is_exact or is_collecting)):
             raise UnfitError("the call does not have the handle's type")
+        failures = [self._failures(*pair) for pair in zip(given, target.parameters, strict=True)]
+        if sum(map(bool, failures)) > 1 and len({each for listed in failures for each in listed}) > 1:
+            raise UnfitError("two arguments could fail in different ways, and the JDK chooses which it converts first")
         self.body.emit_null_check(0)
         slots: list[int] = []
         for position, parameter in enumerate(target.parameters):
@@ -188,6 +191,18 @@ class StandIn:
             raise UnfitError("an argument has the wrong type")
         return sources
 
+    def _needs_cast(self, source: str, target: str) -> bool:
+        cls = self.program.find(name_of(source))
+        return target != ANY and (not self._fits(source, target) or (cls is not None and cls.is_interface()))
+
+    def _failures(self, source: str, target: str) -> list[str]:
+        """Why `_convert` may throw."""
+        if source == target or source in BOXES:
+            return []
+        if target in BOXES:
+            return ["null"] if name_of(source) in BOXES.values() else ["null", "class"]
+        return ["class"] if self._needs_cast(source, target) else []
+
     def _convert(self, source: str, target: str) -> None:
         """The top of the stack, as `MethodHandle.asType` does."""
         body = self.body
@@ -196,8 +211,7 @@ class StandIn:
         if source not in BOXES and target in BOXES:
             emit_unbox_any(body, body.store(op.REFERENCE), self._unboxable(source, target), target, None)
         elif source not in BOXES:
-            cls = self.program.find(name_of(source))
-            if target != ANY and (not self._fits(source, target) or (cls is not None and cls.is_interface())):
+            if self._needs_cast(source, target):
                 body.emit(op.CHECKCAST, 0, type_ref(name_of(target)))
         elif target in BOXES and widens(source, target):
             emit_widening(body, source, target)

@@ -50,3 +50,22 @@ def test_a_class_can_outlive_its_failed_superclass(press, use):
         others=OUTLIVES_ITS_SUPERCLASS.format(use),
     )
     assert result.output.split() == ["failed", "unusable"]
+
+
+OUTLIVES_ITS_CLASS = """class Holder {{ static Broken escaped; }}
+class Broken {{
+    static int unread;
+    static {{ Holder.escaped = new Broken(); if (yes()) throw new IllegalStateException(); }}
+    static int seven() {{ return 7; }}
+    void stay() {{ {} out("went on"); }}
+}}"""
+
+
+@pytest.mark.parametrize("use", ["out(seven());", "unread = 1;", "int unused = unread;", "new Broken();"])
+def test_an_object_that_outlives_its_failed_class_cannot_use_the_class(press, use):
+    result = press(
+        """try { new Broken(); } catch (ExceptionInInitializerError e) { out("failed"); }
+        try { Holder.escaped.stay(); } catch (NoClassDefFoundError e) { out("unusable"); }""",
+        others=OUTLIVES_ITS_CLASS.format(use),
+    )
+    assert result.output.split() == ["failed", "unusable"]

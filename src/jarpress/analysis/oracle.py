@@ -117,7 +117,7 @@ def _of_call_site(world: World, method: MethodDef, site: Dynamic) -> int:
     if made is not None:
         interfaces = [world.program.find(name) for name in made.interfaces]
         ancestors = [each for cls in interfaces if cls for each in world.program.ancestry(cls).types.values()]
-        is_quiet = all(cls.is_library or world.initializes_quietly(cls, method.owner) for cls in ancestors)
+        is_quiet = all(cls.is_library or world.initializes_quietly_in(cls, method) for cls in ancestors)
         return fx.ALLOCATES if is_quiet else fx.ALL
     is_simple = all(len(each) == 1 or each == "Ljava/lang/String;" for each in site.proto.parameters)
     return fx.ALLOCATES if is_simple and site.bootstrap.member.owner == CONCATENATION else fx.ALL

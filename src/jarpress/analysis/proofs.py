@@ -122,9 +122,8 @@ class Proofs:
             cls = initialized_by(world, node)
             if cls is not None:
                 bit = self._class_bits.get(cls, -1)
-                node.is_initialized = (bit >= 0 and facts >> bit & 1 != 0) or world.initializes_quietly(
-                    cls, self._method.owner
-                )
+                is_proved = bit >= 0 and facts >> bit & 1 != 0
+                node.is_initialized = is_proved or world.initializes_quietly_in(cls, self._method)
                 if not node.is_initialized or cls is self._method.owner:
                     facts = self._with_initialized(facts, cls)
             elif non_null & 1 == 0 and dereferences(node):

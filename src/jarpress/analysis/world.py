@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from jarpress.analysis.dispatch import Dispatch, Targets
+from jarpress.analysis.early_objects import EarlyObjects
 from jarpress.analysis.joins import join, meet
 from jarpress.analysis.usage import Usage
 from jarpress.facts import effects as fx
@@ -32,6 +33,7 @@ class World:
         self.dispatch = dispatch
         self.knowledge = knowledge
         self.usage = Usage(dispatch)
+        self.early_objects = EarlyObjects(dispatch, self.usage, knowledge)
         self.finished: set[MethodDef] = set()
         self._declared: dict[str, Value] = {}
         self._library: dict[MethodDef, Summary] = {}
@@ -122,6 +124,12 @@ class World:
         if first.result is not None and second.result is not None:
             both.result = join(self.program, first.result, second.result)
         return both
+
+    def initializes_quietly_in(self, cls: ClassDef, method: MethodDef) -> bool:
+        """That an instance method runs does not show that its class is initialized, if its object may be early."""
+        owner = method.owner
+        is_in_doubt = not method.is_static() and self.program.inherits(cls, owner.name)
+        return self.initializes_quietly(cls, None if is_in_doubt and self.early_objects.may_exist(owner) else owner)
 
     def initializes_quietly(self, cls: ClassDef, context: ClassDef | None) -> bool:
         """Whether nobody can tell if code in `context` initializes the class."""

@@ -23,7 +23,7 @@ def inline_call(world: World, graph: Graph, call: Node, body: Graph) -> None:
         if call.non_null & 1 == 0 and stand_in is None:
             insert_before(graph, call, op.INVOKEVIRTUAL, [receiver], null_check_ref())
     elif not call.is_initialized and stand_in is None:
-        assert world.initializes_quietly(callee.owner, graph.method.owner)
+        assert world.initializes_quietly_in(callee.owner, graph.method)
     if callee.has(acc.SYNCHRONIZED):
         _add_lock(body)
     splice(graph, call, body)

@@ -134,4 +134,4 @@ def _only_looks(user: Node, position: int) -> bool:
 
 
 def _is_initialized(legality: Legality, callee: MethodDef, host: MethodDef) -> bool:
-    return not callee.is_static() or legality.world.initializes_quietly(callee.owner, host.owner)
+    return not callee.is_static() or legality.world.initializes_quietly_in(callee.owner, host)

@@ -64,7 +64,7 @@ class Legality:
     def of_initialization(self, callee: MethodDef, caller: MethodDef) -> str | None:
         """For a call at which the class may not be initialized yet."""
         world = self.world
-        if not callee.is_static() or world.initializes_quietly(callee.owner, caller.owner):
+        if not callee.is_static() or world.initializes_quietly_in(callee.owner, caller):
             return None
         does_it_itself = world.summary(callee).initializes_first is callee.owner and self.shape(callee).opens_plainly
         return None if does_it_itself else "the call initializes its class"

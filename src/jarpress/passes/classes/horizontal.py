@@ -196,7 +196,7 @@ def _objection_of_host(survey: Survey, holder: ClassDef, group: _Group) -> str |
         return objection
     users = [user for user in survey.uses.users.get(holder.name, {}) if user is not holder]
     is_only_user = users == [host] and holder.initializer() is None and not _is_reentered(survey, holder)
-    is_ready = is_only_user and not survey.early_objects.may_exist(host)
+    is_ready = is_only_user and not survey.world.early_objects.may_exist(host)
     if not is_ready and not survey.initializers.are_movable(host):
         return f"initializer order: using it would initialize {host.describe()}"
     return None

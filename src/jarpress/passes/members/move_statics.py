@@ -46,7 +46,6 @@ def _only_user(survey: Survey, method: MethodDef) -> ClassDef | None:
     hosts = list({caller.owner: None for caller in usage.sites.get(method, {}) if caller is not method})
     if len(hosts) != 1 or hosts[0] is method.owner or hosts[0].is_interface():
         return None
-    is_open = keep.may(hosts[0], keep.MERGE_HORIZONTALLY | keep.EDIT_CODE) and not survey.early_objects.may_exist(
-        hosts[0]
-    )
+    is_open = keep.may(hosts[0], keep.MERGE_HORIZONTALLY | keep.EDIT_CODE)
+    is_open = is_open and not survey.world.early_objects.may_exist(hosts[0])
     return hosts[0] if is_open and survey.world.initializes_quietly(method.owner, hosts[0]) else None

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import final
 
-from jarpress.analysis.classes.early_objects import EarlyObjects
+from jarpress.analysis.early_objects import EarlyObjects
 from jarpress.analysis.usage import Usage
 from jarpress.analysis.world import World
 from jarpress.facts import keep
@@ -44,7 +44,7 @@ class _Shape:
 def shrink_signatures(context: Context) -> None:
     program = context.program
     world = World(context.dispatch(), context.knowledge)
-    usage, early = world.usage, EarlyObjects(world)
+    usage, early = world.usage, world.early_objects
     namespace = Namespace(context)
     shapes: dict[MethodDef, _Shape] = {}
     for family in Families(program).all():

@@ -55,7 +55,7 @@ def _triggers(scope: Scope, switch_map: SwitchMap) -> list[FieldDef] | None:
     for enum in switch_map.enums:
         if enum.name.startswith("java/") or (enum.name not in scope.program.classes and not enum.is_library):
             continue
-        if not scope.world.initializes_quietly(enum, scope.method.owner):
+        if not scope.world.initializes_quietly_in(enum, scope.method):
             constant = next((field for field in enum.fields if field.has(acc.ENUM)), None)
             if constant is None or operand_problem(scope.program, scope.method, op.GETSTATIC, constant.ref()):
                 return None

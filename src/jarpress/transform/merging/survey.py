@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import final
 
-from jarpress.analysis.classes.early_objects import EarlyObjects
 from jarpress.analysis.classes.identity import Identity
 from jarpress.analysis.classes.initializers import Initializers
 from jarpress.analysis.classes.uses import ClassUses
@@ -27,7 +26,6 @@ class Survey:
         self.pools = Pools(context.program.classes)
         self.mobility = Mobility(context.program, self.pools)
         self.initializers = Initializers(self.world)
-        self.early_objects = EarlyObjects(self.world)
         self._identity: Identity | None = None
         self._package_bound: dict[ClassDef, bool] = {}
         self._optional: dict[ClassDef, list[str]] = {}

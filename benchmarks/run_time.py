@@ -7,7 +7,6 @@ compiled. `inlining` compares the knapsack with a greedy inliner that gets the s
 """
 
 import argparse
-import shutil
 import statistics
 import subprocess
 import sys
@@ -91,7 +90,7 @@ def checked(program: Program, jar: Path, output: Path) -> Path:
 
 def run_java(program: Program, *arguments: str | Path, wrapper: Sequence[str | Path] = ()) -> tuple[float, str]:
     with tempfile.TemporaryDirectory() as scratch:
-        shutil.copytree(program.folder / "input", scratch, dirs_exist_ok=True)
+        program.copy_input(scratch)
         start = time.perf_counter()
         command = [*wrapper, find_jdk().tool("java"), *arguments]
         result = subprocess.run(command, cwd=scratch, capture_output=True, text=True, check=True)

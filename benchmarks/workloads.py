@@ -52,10 +52,14 @@ class Program:
             for name, data in entries.items():
                 archive.writestr(name, data)
 
+    def copy_input(self, target: str) -> None:
+        if (self.folder / "input").exists():
+            shutil.copytree(self.folder / "input", target, dirs_exist_ok=True)
+
     def observe(self, java: Path, jar: Path) -> Behaviour:
         """Runs the workload in a fresh copy of input/."""
         with tempfile.TemporaryDirectory() as scratch:
-            shutil.copytree(self.folder / "input", scratch, dirs_exist_ok=True)
+            self.copy_input(scratch)
             command = [str(java), "-Dfile.encoding=UTF-8", "-jar", str(jar), *self.args]
             result = subprocess.run(command, cwd=scratch, capture_output=True, timeout=600)
             files = {

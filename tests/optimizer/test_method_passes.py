@@ -107,6 +107,28 @@ def test_a_handler_that_nothing_reaches_goes(press):
     assert "catch" not in press("out(f(-1));", members).code()
 
 
+@pytest.mark.parametrize(
+    ("declaration", "update", "shown", "expected"),
+    [
+        ("int x = 3", "x = a | 8; stay()", "x", "12"),
+        ("int x = 3", "x = a | 8; if (one == 1) throw null", "x", "12"),
+        ("boolean x = false", "x = true; stay()", "x", "true"),
+        ("String x = null", 'x = "a"; stay()', "x == null", "false"),
+        ("Object x = new int[1]", "x = null; stay()", "x instanceof int[]", "false"),
+    ],
+)
+def test_a_handler_sees_what_was_assigned_just_before_the_throw(press, declaration, update, shown, expected):
+    # The dead call has the method analysed again, once the assignment and the throw share a block.
+    members = f"""static void stay() {{ if (yes()) throw new IllegalStateException(); }}
+        static void f(int a) {{
+            int one = 1; if (one == 2) n(77);
+            {declaration};
+            try {{ n(a); {update}; }} catch (RuntimeException e) {{ out({shown}); }}
+        }}"""
+    result = press("f(4);", members)
+    assert result.output.split() == [expected] and "77" not in result.code()
+
+
 def test_a_jump_is_threaded_through_a_flag(press):
     members = "static void f(int x) { boolean ok = x > 0 ? yes() : false; if (ok) out(x); }"
     assert "goto" not in press("f(1); f(0);", members).code()

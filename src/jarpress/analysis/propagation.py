@@ -20,6 +20,7 @@ from jarpress.model.descriptors import STRING, THROWABLE, descriptor_of
 from jarpress.model.lambdas import lambda_of
 from jarpress.model.refs import Dynamic, FieldRef, MethodRef, Number, StringConstant, SwitchTable, TypeRef
 from jarpress.ssa.ir import CATCH, PARAMETER, PHI, Block, Graph, Node
+from jarpress.support.errors import InternalError
 from jarpress.verify.machine import constant_descriptor
 
 _DONE: Final = values.ANY[op.VOID]
@@ -28,8 +29,11 @@ _ELEMENTS: Final = ["I", "J", "F", "D", "", "B", "C", "S"]
 _UPDATES_BEFORE_WIDENING: Final = 2
 
 
-def propagate(world: World, graph: Graph) -> None:
-    _Propagation(world, graph).run()
+def propagate(world: World, graph: Graph, checks: bool = False) -> None:
+    propagation = _Propagation(world, graph)
+    propagation.run()
+    if checks:
+        propagation.check_settled()
 
 
 def dereferences(node: Node) -> bool:
@@ -81,11 +85,33 @@ class _Propagation:
             else:
                 self._advance(self.pending_blocks.pop())
 
+    def check_settled(self) -> None:
+        """A value that is too narrow seldom shows in a program's output, so this looks for one directly."""
+        for block in self.graph.blocks:
+            for phi in block.phis:
+                for arg in self._arriving(phi):
+                    self._check_covers(phi, arg.value)
+            for node in block.nodes:
+                if node.kind != op.VOID and node.value is not None:
+                    self._check_covers(node, self._evaluate(node))
+
+    def _check_covers(self, node: Node, possible: Value | None) -> None:
+        known = node.value
+        if possible is not None and (known is None or join(self.program, known, possible) is not known):
+            where = f"{node} in {self.graph.method.describe()}"
+            raise InternalError(f"Propagation found {known!r} for {where}, which can also be {possible!r}.")
+
+    def _arriving(self, phi: Node) -> list[Node]:
+        block, stride = phi.block, len(self.progress)
+        return [
+            phi.args[position]
+            for position, source in enumerate(block.predecessors)
+            if source.id * stride + block.id in self.edges
+        ]
+
     def _advance(self, block: Block) -> None:
         nodes = block.nodes
         index = self.progress[block.id]
-        for handler in block.handlers:
-            self._reach(block, handler)
         while index < len(nodes) - 1:
             node = nodes[index]
             node.value = self._evaluate(node)
@@ -93,6 +119,9 @@ class _Propagation:
                 break
             index += 1
         self.progress[block.id] = index
+        # Only now: a handler's phis may take the values of the nodes before the one that throws.
+        for handler in block.handlers:
+            self._reach(block, handler)
         if index == len(nodes) - 1:
             self._jump(block)
 
@@ -147,9 +176,8 @@ class _Propagation:
         if self.progress[block.id] < 0:
             return
         if node.op == PHI:
-            for position, source in enumerate(block.predecessors):
-                if source.id * len(self.progress) + block.id in self.edges:
-                    self._widen(node, node.args[position].value)
+            for arg in self._arriving(node):
+                self._widen(node, arg.value)
         elif node.value is None:
             if block.nodes[self.progress[block.id]] is node:
                 self.pending_blocks.append(block)

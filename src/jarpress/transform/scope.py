@@ -104,7 +104,7 @@ class Scope:
         return self._dominators
 
     def analyse(self) -> Proofs:
-        propagate(self.world, self.graph)
+        propagate(self.world, self.graph, self.context.settings.checks_graphs)
         return Proofs(self.world, self.graph, self.dominators())
 
     def effects(self, node: Node) -> int:

@@ -48,6 +48,21 @@ _MEMBERS = {
         "",
         "for (Method m : Runnable.class.getMethods()) Duck.class.getMethod(m.getName()).invoke(new Duck());",
     ),
+    "namesake of a JDK class's field": (
+        "public static class Bag { public int x = 5, y = 6; }",
+        "",
+        "for (Field f : java.awt.Point.class.getFields()) System.out.println(Bag.class.getField(f.getName()).get(new Bag()));",
+    ),
+    "namesake of a JDK object's field": (
+        "public static class Bag { public int x = 5, y = 6; }",
+        "",
+        "Object from = new java.awt.Point(); for (Field f : from.getClass().getFields()) System.out.println(Bag.class.getField(f.getName()).get(new Bag()));",
+    ),
+    "null in a built name": (
+        'static String kind; public static class On { public void on_null() { System.out.println("none"); } }',
+        "",
+        'if (args.length > 1) kind = "key"; On.class.getMethod("on_" + kind).invoke(new On());',
+    ),
     "a logger's bundle": (
         'public static class Texts extends ListResourceBundle { protected Object[][] getContents() { return new Object[][] {{"hi", "hello"}}; } }',
         "",
@@ -55,6 +70,11 @@ _MEMBERS = {
     ),
 }
 _CLASSES = {
+    "anonymous class": (
+        "static Runnable make() { return new Runnable() { public void run() {} }; }",
+        "Main$1",
+        "make().run(); System.out.println(Class.forName(args[0]).getInterfaces().length);",
+    ),
     "optional interface": (
         'interface Startable { void start(); } public static class Banner { public Banner() { System.out.println("hello"); } }',
         "Main$Banner",
@@ -216,6 +236,46 @@ _NAMES = {
         'static class Log { static void say(String s) { System.out.println(new Throwable().getStackTrace()[1] + " " + s); } } static class Job { void run() { Log.say("hi"); } }',
         "",
         "new Job().run();",
+    ),
+    "frame that a helper picks": (
+        'static StackTraceElement caller() { return new Throwable().getStackTrace()[1]; } static class Job { void run() { System.out.println("at " + caller()); } }',
+        "",
+        "new Job().run();",
+    ),
+    "frame of a stack walker": (
+        "static String caller() { return StackWalker.getInstance().walk(all -> all.skip(1).findFirst()).get().toString(); } static class Job { void run() { System.out.println(caller()); } }",
+        "",
+        "new Job().run();",
+    ),
+    "text of an annotated type": (
+        "@Retention(RetentionPolicy.RUNTIME) @Target(ElementType.TYPE_USE) @interface Valid {} static class Form { List<@Valid String> names; }",
+        "",
+        'System.out.println(Form.class.getDeclaredField("names").getAnnotatedType());',
+    ),
+    "argument of equals in a helper": (
+        "static class Order {} static void see(Object o) { System.out.println(o.getClass().getName()); } static class Probe { public boolean equals(Object o) { see(o); return false; } }",
+        "",
+        "List.of(new Order()).contains(new Probe());",
+    ),
+    "element of the argument of equals": (
+        "static class Order {} static class Probe { public boolean equals(Object o) { System.out.println(((List<?>) o).get(0)); return false; } }",
+        "",
+        "Objects.equals(new Probe(), List.of(Order.class));",
+    ),
+    "key that a comparator gets": (
+        "static class Order {}",
+        "",
+        'Set<Object> sorted = new TreeSet<>((a, b) -> { System.out.println(a.getClass().getName()); return 0; }); sorted.add("k"); sorted.contains(new Order());',
+    ),
+    "key that a wrapper passes on": (
+        "static class Order {} static class Spy extends HashMap<Object, Object> { public Object get(Object key) { return key.getClass().getName(); } }",
+        "",
+        "System.out.println(Collections.synchronizedMap(new Spy()).get(new Order()));",
+    ),
+    "argument of a proxy's compareTo": (
+        "static class Order {}",
+        "",
+        "((Comparable<Object>) Proxy.newProxyInstance(Main.class.getClassLoader(), new Class<?>[] {Comparable.class}, (o, m, a) -> { System.out.println(a[0].getClass().getName()); return 0; })).compareTo(new Order());",
     ),
     "class that makes a lambda": (
         "static class Jobs { static Runnable make() { return () -> {}; } }",

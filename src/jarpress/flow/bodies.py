@@ -212,7 +212,7 @@ class BodyConstraints:
         name, args = ref.name, node.args
         if ref.owner != STRING:
             if name == "toString":
-                self._concatenate(node, [self._text(part) for part in appended_parts(node)])
+                self._concatenate(node, [self._part(part) for part in appended_parts(node)])
             elif name == "append" or name == "insert":
                 self._show(args[-1], node)
             return name == "toString" or ref.proto.result != STRING_DESCRIPTOR
@@ -228,7 +228,7 @@ class BodyConstraints:
                 self._client.makes_internal_name(self._text(args[0]))
         elif name == "valueOf":
             self._show(args[0], node)
-            self._solver.connect(self._text(args[0]), self._result_slot(node))
+            self._solver.connect(self._part(args[0]), self._result_slot(node))
         else:
             return name == "equals"
         return True
@@ -242,6 +242,21 @@ class BodyConstraints:
         slot = None if node is None else self._operand(node)
         return slot if isinstance(slot, Text) else self._solver.texts.unknown
 
+    def _part(self, node: Node | None) -> Text:
+        """The same as a part of a longer string, where null is spelled out."""
+        texts, text = self._solver.texts, self._text(node)
+        if node is None or text.is_fixed or self._is_made_by_jdk(node):
+            return text
+        part = texts.new()
+        texts.link(text, part)
+        texts.link(texts.constant("null"), part)
+        return part
+
+    def _is_made_by_jdk(self, node: Node) -> bool:
+        """Of a string that it gives, either the text is not known, or it is a name or a concatenation."""
+        ref = node.operand
+        return isinstance(ref, Dynamic) or (isinstance(ref, MethodRef) and self._linker.is_library_call(ref))
+
     def _concatenate(self, node: Node, parts: list[Text]) -> None:
         if node.users:
             text = self._solver.texts.concatenation(parts)
@@ -250,12 +265,8 @@ class BodyConstraints:
 
     def _show(self, value: Node, sink: Node) -> None:
         slot = self._operand(value)
-        if not self._variables.can_show_name(slot):
-            self._solver.connect(slot, self._variables.printed)
-        elif self._messages.is_only_message(sink, self._method):
-            self._variables.show_in_message(slot)
-        else:
-            self._variables.show(slot)
+        if isinstance(slot, Cell) and slot is not self._solver.nothing:
+            self._variables.turn_into_text(slot, self._messages.is_only_message(sink, self._method))
 
     def _add_dynamic(self, node: Node, site: Dynamic) -> None:
         made = lambda_of(site)
@@ -275,7 +286,7 @@ class BodyConstraints:
         pieces = [] if recipe is None or "\2" in recipe else recipe.split("\1")
         parts = [texts.constant(pieces[0])] if pieces else [texts.unknown]
         for position, piece in enumerate(pieces[1:]):
-            parts += [self._text(node.args[position]), texts.constant(piece)]
+            parts += [self._part(node.args[position]), texts.constant(piece)]
         self._concatenate(node, parts)
 
 

@@ -31,6 +31,7 @@ class Container:
         self.texts: Text | None = None
         self.length = ANY_LENGTH
         self.has_escaped = False
+        self.fits_any_type = False  # it stands for arrays and collections alike
         self.view: Container | None = None
 
 

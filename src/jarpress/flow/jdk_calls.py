@@ -16,7 +16,6 @@ from jarpress.flow.cells import Cell, Container
 from jarpress.flow.generic_types import EXTENDS, SUPER, UNBOUNDED, GenericType, MethodSignature
 from jarpress.flow.static_types import is_collection, is_parametric
 from jarpress.flow.texts import Slot
-from jarpress.flow.values import KEY
 from jarpress.flow.variables import Variables
 from jarpress.jdk.reflection import hashes_argument
 from jarpress.model import access as acc
@@ -81,7 +80,7 @@ class JdkCalls:
             elif parameter.variable or parameter.arguments:
                 self._give(arguments[position], parameter)
             if parameter.descriptor == _COMPARATOR and call.target.is_constructor():
-                solver.offer(solver.stored(arguments[position]), KEY)
+                solver.link(solver.key, solver.stored(arguments[position]))
         if any(parameter.descriptor == _OBJECTS and not parameter.variables() for parameter in signature.parameters):
             # As `Spliterators.spliterator` does, it may take the elements of a plain array for any type.
             for cell in self._own.values():
@@ -106,7 +105,7 @@ class JdkCalls:
     def _note_keys(self, call: Call, signature: MethodSignature, arguments: list[Slot]) -> None:
         """A search compares its key with the receiver's elements, and so does adding to a set. For `removeAll`,
         `equals` and their kin, the elements of each side are keys to the other."""
-        solver, keys, searched = self._solver, self._variables.keys, self._variables.searched
+        solver, keys, searched = self._solver, self._solver.keys, self._solver.searched
         for position, parameter in enumerate(signature.parameters):
             is_key = not parameter.variable and parameter.descriptor == OBJECT_DESCRIPTOR
             if is_key or (position == 0 and hashes_argument(call.target)):

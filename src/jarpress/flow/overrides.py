@@ -10,14 +10,12 @@ from jarpress.flow.cells import Container
 from jarpress.flow.jdk_calls import JdkCalls
 from jarpress.flow.static_types import MIRROR_KINDS, is_collection
 from jarpress.flow.texts import ACCOUNTED_NAME, Slot, Text
-from jarpress.flow.values import KEY, SEARCHED
 from jarpress.flow.variables import Variables
 from jarpress.jdk.reflection import Effect, row_of
 from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.descriptors import CLASS_LOADER, OBJECT, OBJECT_DESCRIPTOR, descriptor_of
 from jarpress.program.resolution import select
 
-# Their argument counts as an instance of their own class, unless they do more than compare it: see `comparisons`.
 _COMPARING: Final = (OBJECT, "java/lang/Comparable")
 INVOCATION_HANDLER: Final = "java/lang/reflect/InvocationHandler"
 
@@ -63,7 +61,7 @@ class Overrides:
         elif owner.name in _COMPARING:
             for slot in slots[:-1]:
                 solver.connect(variables.family(descriptor_of(cls.name)), slot)
-                solver.offer(slot, KEY | SEARCHED)
+                solver.connect(solver.compared, slot)
         else:
             for slot in slots[:-1]:
                 solver.connect(solver.anything, slot)
@@ -86,7 +84,7 @@ class Overrides:
         for position, parameter in enumerate(signature.parameters):
             solver.connect(container.inbound, slots[position])
             if not parameter.variable and parameter.descriptor == OBJECT_DESCRIPTOR:
-                solver.offer(slots[position], KEY)
+                solver.connect(solver.key, slots[position])
             if not parameter.variable and types.treatment(parameter.descriptor) in (st.COLLECTION, st.ARRAY):
                 # The JDK may pass one of its own making, as a stream passes a consumer to `forEachRemaining`.
                 is_array = parameter.descriptor.startswith("[")

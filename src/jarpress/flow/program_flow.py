@@ -13,7 +13,6 @@ from jarpress.flow import values as v
 from jarpress.flow.bodies import BodyConstraints
 from jarpress.flow.calls import Call, Client, Linker
 from jarpress.flow.cells import Cell
-from jarpress.flow.comparisons import inspects_argument
 from jarpress.flow.helpers import Helpers
 from jarpress.flow.jdk_calls import JdkCalls
 from jarpress.flow.local_texts import Messages
@@ -163,8 +162,6 @@ class ProgramFlow(Linker):
                 self._add_context(context)
                 self._client.end_body()
             if not self._pending:
-                kinds = self.variables.values.of_kind
-                self.solver.add(self.variables.compared, kinds[v.OBJECT] | kinds[v.CLASS])
                 self.solver.solve()
                 if not self._pending:
                     return
@@ -359,9 +356,6 @@ class ProgramFlow(Linker):
         if graph is not None:
             self._body = BodyConstraints(self, self.variables, self._client, self.messages, graph, context.depth)
             self._body.add(slots[:-1], slots[-1])
-            if inspects_argument(graph, self.messages):
-                for source in (self.variables.compared, self.variables.keys, self.variables.searched):
-                    self.solver.connect(source, slots[0])
             self._body = None
         elif method.code is not None:
             self._add_unlifted(method, method.code, slots)

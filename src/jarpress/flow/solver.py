@@ -4,6 +4,9 @@ What is handed to code that the analysis does not follow goes into the *pool*, a
 be anything in the pool. A cell never gets a copy of the pool, only markers for it, which are spelled out for whoever
 watches the cell. A cell that gathers too many containers or values gives them up to the pool too.
 
+Two more markers stand in the same way for all that the program compares or searches for, since the JDK calls `equals`
+and comparators with any of it.
+
 Once the pool holds thousands of classes, nearly every reflective call gets them all, and telling values apart gains
 little. The pool is then *flooded*: all cells give up their values, which keeps time and memory linear.
 """
@@ -17,12 +20,14 @@ from typing import Final, final
 from jarpress.flow import values as v
 from jarpress.flow.cells import Accesses, Cell, Container, Watcher
 from jarpress.flow.texts import Slot, Text, Texts
-from jarpress.flow.values import LIBRARY, POOLED, POOLED_KINDS, VAGUE, Filter, Values, pool_marker
+from jarpress.flow.values import COMPARED, LIBRARY, POOLED, POOLED_KINDS, VAGUE, Filter, Values, pool_marker
 from jarpress.model.definitions import Definition
 
 _MAX_CONTAINERS: Final = 48
 _MAX_VALUES: Final = 1024
 _FLOODING_CLASSES: Final = 3072
+_POOLED_OBJECTS: Final = pool_marker(v.OBJECT)
+_COMPARED_MARKERS: Final = [v.KEY, v.SEARCHED]
 
 
 @final
@@ -42,7 +47,7 @@ class Solver:
         self._on_cast = on_cast
         self._queue: deque[Cell] = deque()
         self._unheard: dict[Cell, None] = {}
-        self._pooled_by_type: dict[Filter, Cell] = {}
+        self._by_type: dict[tuple[int, Filter], Cell] = {}
         self._covered: dict[int, int] = {}  # the values that each set of pool markers stands for
         self._cast_to_pool = 0
         self._is_flooded = False
@@ -50,13 +55,19 @@ class Solver:
         self.nothing = self.new_fixed(None)
         self.pool = self.new(None, None)
         self.pool.is_saturated = self.pool.is_unbounded = True
-        self.pooled_members = self._part_of_pool(v.MEMBER_KINDS)
-        self._pooled_by_kind = {kind: self._part_of_pool([kind]) for kind in POOLED_KINDS}
+        self.pooled_members = self._part_of(self.pool, v.MEMBER_KINDS)
+        self._pooled_by_kind = {kind: self._part_of(self.pool, [kind]) for kind in POOLED_KINDS}
         self.anything = self.new_fixed(None)
         self.escaped = Container(self.pool, self.anything, False, None)
-        self.escaped.has_escaped = True
+        self.escaped.has_escaped = self.escaped.fits_any_type = True
         self.add(self.anything, POOLED | LIBRARY)
         self.add_container(self.anything, self.escaped)
+        comparable = values.new_filter("", POOLED_KINDS, True, True)
+        self.keys, self.searched = self.new_sink(comparable), self.new_sink(comparable)
+        self._stand_ins = {_POOLED_OBJECTS: self._pooled_by_kind[v.OBJECT]}
+        for marker, sink in ((v.KEY, self.keys), (v.SEARCHED, self.searched)):
+            self._stand_ins[marker] = self._part_of(sink, POOLED_KINDS)
+        self.key, self.compared = self._new_marked(v.KEY), self._new_marked(COMPARED)
 
     def new(self, passing: Filter | None, place: Definition | None) -> Cell:
         cell = Cell(passing, place)
@@ -212,8 +223,12 @@ class Solver:
         return accesses.stored_texts
 
     def held_by(self, cell: Cell) -> int:
-        """Its values so far, with those that its pool markers stand for."""
-        return (cell.bits | self._covered_by(cell.bits & POOLED)) & ~POOLED
+        """Its values so far, with those that its markers stand for."""
+        bits = cell.bits
+        for marker in _COMPARED_MARKERS:
+            bits |= self._stand_ins[marker].bits if bits & marker else 0
+        # What trusted rules leave unresolved they keep, so that is in the pool too.
+        return (bits | self._covered_by(POOLED if bits & VAGUE else bits & POOLED)) & ~(POOLED | COMPARED)
 
     def solve(self) -> None:
         """Watchers hear of values only when these have gone as far as they can, so that they get few, large sets."""
@@ -236,16 +251,22 @@ class Solver:
         self.texts.release()
 
     def _tell(self, watcher: Watcher, bits: int) -> None:
-        markers = bits & POOLED
-        if markers and not self._expands_pool:
+        markers = bits & (POOLED | COMPARED)
+        if markers & POOLED and not self._expands_pool:
             bits |= VAGUE
-        for kind in (POOLED_KINDS if self._expands_pool else v.MEMBER_KINDS) if markers else []:
-            if markers & pool_marker(kind) and watcher.on_pooled is not None:
-                watcher.on_pooled(self._pooled_by_kind[kind])
-            elif markers & pool_marker(kind):
-                self.watch(self._pooled_by_kind[kind], watcher.on_values)
+        for part in self._parts(markers) if markers else []:
+            if watcher.on_pooled is not None:
+                watcher.on_pooled(part)
+            else:
+                self.watch(part, watcher.on_values)
         if bits != markers:
             watcher.on_values(bits ^ markers if markers else bits)
+
+    def _parts(self, markers: int) -> list[Cell]:
+        """The cells that a watcher hears of in place of the markers."""
+        kinds = POOLED_KINDS if self._expands_pool else v.MEMBER_KINDS
+        parts = [self._pooled_by_kind[kind] for kind in kinds if markers & pool_marker(kind)]
+        return parts + [self._stand_ins[mark] for mark in _COMPARED_MARKERS if markers & mark and self._expands_pool]
 
     def _enqueue(self, cell: Cell) -> None:
         if not cell.is_queued:
@@ -328,15 +349,18 @@ class Solver:
                 self._cast(bits, passing)
             if cell.is_fixed:
                 return
-            if passing.name and bits & pool_marker(v.OBJECT):
-                self.link(self._pooled_instances(passing), cell)
+            if bits & (_POOLED_OBJECTS | COMPARED):
+                self._spell_out(bits & ~passing.mask, passing, cell)
             bits &= passing.mask
         elif cell is self.pool:
+            for marker in _COMPARED_MARKERS:
+                if bits & marker:
+                    self.link(self._stand_ins[marker], cell)
             unknown = bits & self.values.unknown
             if unknown & self._cast_to_pool != unknown:
                 fresh, self._cast_to_pool = unknown & ~self._cast_to_pool, self._cast_to_pool | unknown
                 self._on_cast(fresh, "")
-            bits ^= unknown | bits & (POOLED | LIBRARY | VAGUE)
+            bits ^= unknown | bits & (POOLED | COMPARED | LIBRARY | VAGUE)
         elif cell.is_fixed:
             return
         if bits:
@@ -378,7 +402,7 @@ class Solver:
         passing = cell.filter
         if passing is None:
             fits = True
-        elif container is self.escaped:
+        elif container.fits_any_type:
             fits = passing.takes_arrays or passing.takes_collections
         elif container.is_array:
             fits = passing.takes_arrays
@@ -392,17 +416,30 @@ class Solver:
         elif fits:
             self.add_container(cell, container)
 
-    def _pooled_instances(self, passing: Filter) -> Cell:
-        """The objects in the pool that have the type of a filter."""
-        cell = self._pooled_by_type.get(passing)
-        if cell is None:
-            cell = self._pooled_by_type[passing] = self.new(passing, None)
-            cell.is_unbounded = True
-            self.link(self._pooled_by_kind[v.OBJECT], cell)
+    def _spell_out(self, markers: int, passing: Filter, cell: Cell) -> None:
+        """The filter stops the markers, but may pass some of the values that they stand for."""
+        for marker, values in self._stand_ins.items():
+            if markers & marker and (passing.name or marker != _POOLED_OBJECTS):
+                fitting = self._by_type.get((marker, passing))
+                if fitting is None:
+                    fitting = self._by_type[marker, passing] = self.new(passing, None)
+                    fitting.is_unbounded = True
+                    self.link(values, fitting)
+                self.link(fitting, cell)
+
+    def _part_of(self, source: Cell, kinds: list[int]) -> Cell:
+        passing = self.values.new_filter("", kinds, False, False)
+        passing.mask &= ~COMPARED
+        cell = self.new(passing, None)
+        cell.is_unbounded = True
+        self.link(source, cell)
         return cell
 
-    def _part_of_pool(self, kinds: list[int]) -> Cell:
-        cell = self.new(self.values.new_filter("", kinds, False, False), None)
-        cell.is_unbounded = True
-        self.link(self.pool, cell)
+    def _new_marked(self, markers: int) -> Cell:
+        """It holds the markers, and a container of any type whose elements are the same again."""
+        cell = self.new_fixed(None)
+        container = Container(self.keys, cell, False, None)
+        container.fits_any_type = True
+        self.add(cell, markers)
+        self.add_container(cell, container)
         return cell

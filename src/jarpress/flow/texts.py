@@ -14,7 +14,7 @@ WILDCARD: Final = "\0"
 ACCOUNTED_NAME: Final = "\1"
 MAX_STRINGS: Final = 4096  # in one variable; past that it holds any string
 _FEW_STRINGS: Final = 64
-_MAX_PRODUCTS: Final = 64  # of one concatenation; past that its most varied part counts as any string
+_MAX_PRODUCTS: Final = 256  # of one concatenation; past that its most varied part counts as any string
 _MAX_LENGTH: Final = 400
 
 
@@ -91,12 +91,12 @@ class Texts:
             watcher(text.strings[: text.sent])
 
     def add(self, text: Text, strings: list[str]) -> None:
-        if text.is_fixed:
+        if text.is_fixed or self.is_full(text):
             return
         known = text.known
         if known is None:
             known = text.known = set()
-        for string in [] if self.is_full(text) else strings:
+        for string in strings:
             is_covered = self._wildcard_covers_all and len(known) > _FEW_STRINGS and WILDCARD in known
             kept = WILDCARD if len(known) >= MAX_STRINGS or (is_covered and WILDCARD not in string) else string
             if kept not in known:
@@ -153,8 +153,7 @@ class Texts:
         fresh = text.strings[text.sent :]
         text.sent = len(text.strings)
         for target in text.targets or []:
-            if not self.is_full(target):
-                self.add(target, fresh if target.parts is None else _products(target.parts))
+            self.add(target, fresh if target.parts is None else _products(target.parts))
         for watcher in text.watchers or []:
             watcher(fresh)
 

@@ -26,9 +26,10 @@ POOLED_KINDS: Final = [OBJECT, ARRAY, CLASS, *MEMBER_KINDS]
 POOLED: Final = 0b111111  # all pool markers
 LIBRARY: Final = 1 << 6  # some class or member of a library
 VAGUE: Final = 1 << 7  # some class or member that the rules have to cover, when they are trusted
-# The argument of `equals`, `contains` or a comparator is not followed. These stand for `Variables.keys` and `searched`.
+# What the JDK passes to `equals`, `contains` or a comparator. These stand for `Solver.keys` and `Solver.searched`.
 KEY: Final = 1 << 8
 SEARCHED: Final = 1 << 9
+COMPARED: Final = KEY | SEARCHED
 _MARKER_COUNT: Final = 10
 # Unknown values spread furthest. They get low numbers, which keep the ints that hold them short.
 MAX_LOADS: Final = 96
@@ -115,6 +116,7 @@ class Values:
         """It passes the instances of the named library type, and all values of the given kinds."""
         passing = Filter(name, self._subtypes.get(name, 0), takes_arrays, takes_collections)
         self._filters_by_type.setdefault(name, []).append(passing)
+        passing.mask |= COMPARED if OBJECT in kinds else 0
         for kind in kinds:
             passing.mask |= self.of_kind[kind] | pool_marker(kind) | (0 if kind == ARRAY else LIBRARY | VAGUE)
             self._filters_by_kind[kind].append(passing)

@@ -29,7 +29,7 @@ class Proxies:
         self.instances = solver.new(None, None)
         self.methods = solver.new(None, None)
         self.arguments = solver.new_container(True, None)
-        solver.add(self.arguments.inbound, v.KEY | v.SEARCHED)
+        solver.link(solver.compared, self.arguments.inbound)
         self.results = solver.new(None, None)
         self.container = Container(self.arguments.inbound, self.results, False, None)
         array = solver.new(None, None)
@@ -43,8 +43,7 @@ class Variables:
 
     `shown` collects what may be turned into text, and `foreign` what a `--lib` gets. `in_messages` has that whose text
     goes only into the messages of exceptions, and `in_read_messages` the same once the program can read a message.
-    `printed` has the objects whose text holds no name but that of `Object.toString`, `keys` those that are
-    compared or searched for, and `searched` those among which a collection searches.
+    `printed` has the objects whose text holds no name but that of `Object.toString`.
     """
 
     def __init__(self, program: Program, expands_pool: bool, on_cast: Callable[[int, str], None]) -> None:
@@ -69,10 +68,6 @@ class Variables:
         self.in_messages = self.new_sink()
         self.reads_messages = False
         self.in_read_messages = self.solver.new(self._concrete, None)
-        objects = self.values.new_filter("", [v.OBJECT], True, True)
-        self.keys, self.searched = self.solver.new(objects, None), self.solver.new(objects, None)
-        self.keys.is_unbounded = self.searched.is_unbounded = True
-        self.compared = self.solver.new_fixed(None)  # all objects and classes, without what they contain
         self.found_by_loaders = self.solver.new(None, None)  # the classes that the program's own class loaders return
         self.proxies = Proxies(self.solver)
         self.explained_packages: set[str] = set()  # of libraries whose reflection a plug-in accounts for
@@ -199,6 +194,14 @@ class Variables:
             return any(array.is_array and self.can_show_name(array.outbound) for array in slot.containers or {})
         inherits_text = not cls.is_library and any(is_collection(parent) for parent in self.program.ancestry(cls).chain)
         return inherits_text or cls.is_interface() or self.program.inherits(cls, THROWABLE)
+
+    def turn_into_text(self, slot: Slot, is_only_message: bool) -> None:
+        if is_only_message:
+            self.show_in_message(slot)
+        elif self.can_show_name(slot):
+            self.show(slot)
+        else:
+            self.solver.connect(slot, self.printed)
 
     def show(self, slot: Slot) -> None:
         """The values may be turned into text, and so may the elements of a collection."""

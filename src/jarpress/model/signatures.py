@@ -1,6 +1,11 @@
 """The class names inside descriptors and generic signatures (JVMS 4.7.9.1)."""
 
+import re
 from collections.abc import Callable
+from typing import Final
+
+_VARIABLE_OR_CLASS: Final = re.compile(r"T[^;]*|L([^;<]*)")
+_TYPE_VARIABLE: Final = re.compile(r"(?:^|[<;()\[+*-])[BCDFIJSZ]*T")
 
 
 def map_descriptor(descriptor: str, names: dict[str, str]) -> str:
@@ -33,6 +38,8 @@ def map_signature(signature: str, rename: Callable[[str], str]) -> str | None:
 
 
 def classes_in_signature(signature: str) -> list[str]:
+    if "." not in signature and ":" not in signature:  # no inner class of a generic one, and no type parameter
+        return [name for name in _VARIABLE_OR_CLASS.findall(signature) if name]
     found: list[str] = []
 
     def record(name: str) -> str:
@@ -41,6 +48,10 @@ def classes_in_signature(signature: str) -> list[str]:
 
     map_signature(signature, record)
     return found
+
+
+def uses_variable(signature: str | None) -> bool:
+    return _TYPE_VARIABLE.search(signature or "") is not None
 
 
 def _map_signature(text: str, rename: Callable[[str], str]) -> str:

@@ -74,6 +74,7 @@ class Reflection(Analysis):
 
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         self.models.services.library_called(target, caller)
+        self.models.lookups.library_fields.add(target.owner)
         if checks_caller_access(target):
             self.access_checked_callers[caller.owner] = None
         if caller in self._client.withheld:
@@ -133,11 +134,13 @@ class Reflection(Analysis):
 
     def _solve(self) -> None:
         self._flow.solve()
-        while self.mentions.update() or (not self._scope.widens and self._update_known_classes()):
+        while self.mentions.update() or self.models.shown_names.update() or self._update_known_classes():
             self._flow.solve()
 
     def _update_known_classes(self) -> bool:
-        """The classes of all objects and `Class` objects so far. Tells whether there are new ones."""
+        """For trusted rules, the classes of all objects and `Class` objects so far. Tells whether any is new."""
+        if self._scope.widens:
+            return False
         known, kinds = self.models.lookups.known_classes, self.sites.values.of_kind
         before = known.bits
         self._flow.solver.add(known, kinds[v.OBJECT] | kinds[v.CLASS])

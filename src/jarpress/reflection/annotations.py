@@ -76,6 +76,9 @@ class Annotations:
                 keep.forbid(holder, keep.DROP_ATTRIBUTES | keep.DISSOLVE, cause.as_reason())
             for annotation in annotations:
                 self._observe(annotation, cause, lists_all and self._sites.scope.widens)
+            for note in holder.type_annotations if lists_all else []:
+                # An annotated type is represented by its classes, which do not tell whether its text is shown.
+                self._sites.variables.show(self._sites.variables.family(note.annotation.descriptor))
         return 0
 
     def _observe(self, annotation: Annotation, cause: Cause, is_needed: bool) -> None:

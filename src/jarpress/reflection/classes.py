@@ -15,12 +15,12 @@ from jarpress.flow.values import Value
 from jarpress.jdk.reflection import Effect, Row
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef, Member
-from jarpress.model.signatures import classes_in_signature
+from jarpress.model.signatures import classes_in_signature, uses_variable
 from jarpress.reflection.keeper import outer_name
 from jarpress.reflection.loads import Loads
 from jarpress.reflection.mentions import Mentions
 from jarpress.reflection.sites import Sites, program_class
-from jarpress.reflection.type_variables import enclosing_method, keep_scopes, uses_variable
+from jarpress.reflection.type_variables import enclosing_method, keep_scopes
 from jarpress.shake.roots import Cause
 
 _BINARY_NAMES: Final = ("getName", "getTypeName")

@@ -12,15 +12,16 @@ from jarpress.flow.cells import Cell
 from jarpress.flow.texts import WILDCARD
 from jarpress.jdk.reflection import Effect, Row
 from jarpress.model import opcodes as op
-from jarpress.model.concatenations import CONCATENATION
 from jarpress.model.definitions import MethodDef
 from jarpress.model.descriptors import STRING
-from jarpress.model.refs import Dynamic, MethodRef
+from jarpress.model.refs import MethodRef
 from jarpress.reflection.sites import Sites
 from jarpress.shake.roots import Cause
 from jarpress.ssa.ir import PHI, Node
 
 _ANY_FRAME: Final = "may read any frame of the stack, so names stay and little is inlined"
+_FRAME: Final = "java/lang/StackTraceElement"
+_WALKED_FRAME: Final = "java/lang/StackWalker$StackFrame"
 _MAX_SEARCHED: Final = 64  # names that frames are compared with; past that, any name
 _SEARCHES: Final = ("equals", "startsWith", "endsWith", "contains")
 _JOINING: Final = ("concat", "valueOf", "length", "getBytes")
@@ -42,6 +43,7 @@ class Frames:
         self._classes: Cell | None = None
         self._searched_classes: dict[str, Cause] = {}  # by a part of the name
         self._searched_methods: dict[str, Cause] = {}
+        self._followed: set[str] = set()
         self._blaming: dict[MethodDef, Cause] = {}  # they name a frame only in the message of an exception
 
     def add(self, call: Call, row: Row) -> None:
@@ -53,6 +55,7 @@ class Frames:
         elif row.effect is Effect.FRAME_TEXT:
             if call.node is not None and any(_takes_apart(user) for user in call.node.users):
                 self._observe(cause, True, True)
+            sites.variables.turn_into_text(call.operands[0], self._is_only_message(call))
         elif row.effect is Effect.LOG and call.node is None:
             self._observe(cause, True, True)  # through a method reference, the record names whoever calls that
         elif row.effect is Effect.LOG:
@@ -61,12 +64,13 @@ class Frames:
         elif row.effect is Effect.STACK:
             if call.target.name != "getStackTrace" or call.node is None or _is_counted(call.node):
                 self._observe(cause, False, False)
-            if call.node is not None and any(self._prints_one(user, call) for user in call.node.users):
-                self._observe(cause, True, True)
-                self._read_position(call, True, cause)
-                self._read_position(call, False, cause)
+            if call.target.name != "getStackTrace":
+                self._follow_frame(_WALKED_FRAME, call, cause)
+            elif call.node is not None and any(map(_picks_one, call.node.users)):
+                self._follow_frame(_FRAME, call, cause)
         elif row.effect is Effect.FRAME_FILE or row.effect is Effect.FRAME_LINE:
-            self._read_position(call, row.effect is Effect.FRAME_FILE, cause)
+            if not self._is_only_message(call):
+                self._read_position(row.effect is Effect.FRAME_FILE, cause)
         else:
             self._read_name(call, row.effect is Effect.FRAME_CLASS, cause)
 
@@ -92,12 +96,22 @@ class Frames:
                         keep.forbid(caller, keep.RENAME | keep.INLINE, cause.as_reason())
                         sites.keeper.keep_name(cause, caller.owner)
 
-    def _prints_one(self, load: Node, call: Call) -> bool:
-        """Whether it picks a frame and turns it into text, as a home-made logger does. That is no stack trace."""
-        if load.op != op.AALOAD or load.args[1].op != op.ICONST:
-            return False
-        printers = [user for user in load.users if _makes_text(user)]
-        return any(not self._sites.flow.messages.is_only_message(user, call.caller) for user in printers)
+    def _follow_frame(self, type_name: str, call: Call, cause: Cause) -> None:
+        """A single frame that is turned into text, as by a home-made logger, is no stack trace."""
+        sites, cls = self._sites, self._sites.program.find(type_name)
+        if cls is not None and type_name not in self._followed:
+            self._followed.add(type_name)
+            frame = sites.variables.exact(cls)
+            if type_name == _WALKED_FRAME:
+                sites.solver.link(frame, sites.solver.pool)  # where the function that walks the stack finds it
+            for texts in (sites.variables.shown, sites.variables.printed):
+                sites.solver.watch(texts, partial(self._print_frame, frame.bits, cause))
+
+    def _print_frame(self, frame: int, cause: Cause, shown: int) -> None:
+        if shown & frame:
+            self._observe(cause, True, True)
+            self._read_position(True, cause)
+            self._read_position(False, cause)
 
     def _give_classes(self, call: Call, cause: Cause) -> None:
         solver, result = self._sites.solver, self._sites.output(call)
@@ -123,7 +137,7 @@ class Frames:
     def _read_name(self, call: Call, is_class: bool, cause: Cause) -> None:
         """A name that is only compared matters only where it matches."""
         flow, name = self._sites.flow, call.node
-        if name is not None and flow.messages.is_only_message(name, call.caller):
+        if self._is_only_message(call):
             self._blaming[call.caller] = cause
             return
         others = [None] if name is None else [_searched_for(user, name) for user in name.users]
@@ -133,10 +147,11 @@ class Frames:
             else:
                 flow.solver.texts.watch(flow.text_of(other), partial(self._compare, is_class, cause))
 
-    def _read_position(self, call: Call, is_file: bool, cause: Cause) -> None:
+    def _is_only_message(self, call: Call) -> bool:
+        return call.node is not None and self._sites.flow.messages.is_only_message(call.node, call.caller)
+
+    def _read_position(self, is_file: bool, cause: Cause) -> None:
         if (self._files if is_file else self._lines) is not None:
-            return
-        if call.node is not None and self._sites.flow.messages.is_only_message(call.node, call.caller):
             return
         self._depth = self._depth or cause
         if is_file:
@@ -213,11 +228,14 @@ def _searched_for(user: Node, name: Node) -> Node | None:
     return user.args[1] if ref.owner == STRING and ref.name in _SEARCHES and user.args[0] is name else None
 
 
-def _makes_text(user: Node) -> bool:
+def _picks_one(load: Node) -> bool:
+    """Whether it takes the frame at a fixed depth, for more than to ask for its parts."""
+    return load.op == op.AALOAD and load.args[1].op == op.ICONST and not all(map(_asks_for_part, load.users))
+
+
+def _asks_for_part(user: Node) -> bool:
     ref = user.operand
-    if isinstance(ref, Dynamic):
-        return ref.bootstrap.member.owner == CONCATENATION
-    return isinstance(ref, MethodRef) and ref.name in ("toString", "valueOf", "append", "print", "println")
+    return isinstance(ref, MethodRef) and ref.owner == _FRAME and ref.name != "toString"
 
 
 def _takes_apart(user: Node) -> bool:

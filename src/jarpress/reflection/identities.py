@@ -87,9 +87,7 @@ class Identities:
     def _forbid(self, cell: Cell, candidates: int, reason: str) -> int:
         """Returns those of the candidates that are in the cell."""
         sites = self._sites
-        held = self._with_pool(cell.bits)
-        held |= self._with_pool(sites.variables.searched.bits) if held & v.SEARCHED else 0
-        held |= self._with_pool(sites.variables.keys.bits) if held & v.KEY else 0
+        held = sites.solver.held_by(cell)
         for cls in [value.cls for value in sites.values.listed(held & candidates) if value.cls is not None]:
             if cls.is_interface():
                 sites.enqueuer.roots.identified_lambdas[cls.name] = reason
@@ -97,10 +95,6 @@ class Identities:
             else:
                 keep.forbid(cls, keep.SHARE_CLASS, reason)
         return held & candidates
-
-    def _with_pool(self, bits: int) -> int:
-        """What trusted rules leave unresolved they keep, so that is in the pool too."""
-        return bits | (self._sites.solver.pool.bits if bits & (v.pool_marker(v.OBJECT) | v.VAGUE) else 0)
 
     def _bound(self, method: MethodDef, call: Node) -> str:
         name = static_type(self._sites.program, method, call.args[0])

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef, Member, MethodDef
+from jarpress.model.signatures import uses_variable
 from jarpress.reflection.resources import Resources
 from jarpress.shake.enqueuer import Enqueuer
 from jarpress.shake.roots import Cause, descriptor_classes
 
-_TYPE_VARIABLE: Final = re.compile(r"^<|[<;\[+*-]T")
 _CHECKS_ACCESS: Final = "reflection checks access to it"
 
 
@@ -149,7 +148,7 @@ class Keeper:
 
     def keep_generic_interfaces(self, cause: Cause, cls: ClassDef) -> None:
         """A Kotlin lambda prints them. A type variable is looked up in the surroundings, so it needs them all."""
-        if cls.enclosing_class is None or _TYPE_VARIABLE.search(cls.signature or ""):
+        if cls.enclosing_class is None or (cls.signature or "").startswith("<") or uses_variable(cls.signature):
             self.keep_attributes(cause, cls)
         else:
             changes = keep.CHANGE_INTERFACES | keep.MERGE_VERTICALLY | keep.UNBOX

@@ -128,9 +128,9 @@ class Loads:
         return bool(unbounded)
 
     def subtypes(self, name: str) -> list[ClassDef]:
-        """Those that can be named in source code."""
+        """Those that a name from outside may mean."""
         if not self._subtypes:
-            for cls in filter(_has_source_name, self._program.classes.values()):
+            for cls in filter(self._can_be_named, self._program.classes.values()):
                 for supertype in self._program.ancestry(cls).types:
                     self._subtypes.setdefault(supertype, []).append(cls)
         return self._subtypes.get(name, [])
@@ -147,9 +147,13 @@ class Loads:
         scope = self._sites.scope
         return [
             cls
-            for cls in filter(_has_source_name, self._program.classes.values())
+            for cls in filter(self._can_be_named, self._program.classes.values())
             if scope.is_own(cls) or (cls.has(acc.PUBLIC) and self._belongs_with(cls, jar))
         ]
+
+    def _can_be_named(self, cls: ClassDef) -> bool:
+        """Of a dependency, only the classes that have a name in source code."""
+        return (cls.enclosing_class is None and not cls.has(acc.SYNTHETIC)) or self._sites.scope.is_users(cls)
 
     def _belongs_with(self, cls: ClassDef, jar: str) -> bool:
         related: list[ClassDef | None] = [*self._program.ancestry(cls).types.values()]
@@ -243,8 +247,7 @@ class Loads:
         scope, cause = self._sites.scope, self._sites.cause(call, "may be loaded")
         self._sites.note_guess(cause, "may load any class of the application")
         if self._own is None:
-            named = filter(_has_source_name, self._program.classes.values())
-            self._own = self._keep(cause, [cls for cls in named if scope.is_users(cls)])
+            self._own = self._keep(cause, [cls for cls in self._program.classes.values() if scope.is_users(cls)])
         return self._own
 
     def _mentioned_classes(self, call: Call) -> Cell:
@@ -290,10 +293,6 @@ class Loads:
             if cls is not None and not cls.is_library and not cls.has(acc.ENUM):
                 for name in self._program.ancestry(cls).types:
                     self._sites.solver.add(self._passed_around_as(name), value.bit)
-
-
-def _has_source_name(cls: ClassDef) -> bool:
-    return cls.enclosing_class is None and not cls.has(acc.SYNTHETIC)
 
 
 def _without_array_marks(name: str) -> str:

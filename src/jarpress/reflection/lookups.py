@@ -18,6 +18,7 @@ from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, Member, MethodDef
 from jarpress.model.descriptors import ENUM, OBJECT, RECORD
 from jarpress.reflection.keeper import parameter_count
+from jarpress.reflection.library_fields import LibraryFields
 from jarpress.reflection.loads import Loads
 from jarpress.reflection.sites import Sites
 from jarpress.shake.analyses.serialization import VERSION_FIELD
@@ -64,6 +65,7 @@ class Lookups:
         self.sites = sites
         self.loads = loads
         self.known_classes = sites.solver.new(None, None)  # all that the program can come by, if rules are trusted
+        self.library_fields = LibraryFields(sites.program, sites.solver.texts)
         self._answers: dict[Query, dict[ClassDef, int]] = {}
         self._pool_answers: dict[tuple[Query, Cell], Cell] = {}
         self._by_name: dict[tuple[ClassDef, int], dict[str, list[Member]]] = {}
@@ -138,6 +140,8 @@ class Lookups:
         """Of the methods that every class inherits, only `getClass` leads anywhere."""
         if holder.name not in _PLAIN_SUPERCLASSES:
             found.is_in_library |= holder is cls or not holder.is_interface()
+            if query.row.effect is Effect.FIELD:
+                self.library_fields.add(holder)
         elif query.row.effect is Effect.METHOD and any(matches(pattern, "getClass") for pattern in query.patterns):
             found.groups += [[member] for member in self._visible(query, self._named(query.row, holder, _GET_CLASS))]
 

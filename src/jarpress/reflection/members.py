@@ -14,11 +14,11 @@ from jarpress.jdk.reflection import Effect, Row
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef, FieldDef, Member, MethodDef
 from jarpress.model.descriptors import class_in_descriptor, descriptor_of
-from jarpress.model.signatures import classes_in_signature
+from jarpress.model.signatures import classes_in_signature, uses_variable
 from jarpress.reflection.keeper import parameter_count
 from jarpress.reflection.loads import Loads
 from jarpress.reflection.sites import Sites, program_class
-from jarpress.reflection.type_variables import bounds, keep_scopes, uses_variable
+from jarpress.reflection.type_variables import bounds, keep_scopes
 from jarpress.shake.roots import Cause
 
 _MAX_PORTS: Final = 256
@@ -30,10 +30,11 @@ _TYPE_QUESTIONS: Final = (Effect.RESULT_TYPE, Effect.PARAMETER_TYPES, Effect.EXC
 class MemberUses:
     """All reflective uses of one value share two variables: what is passed to its members, and what they give."""
 
-    def __init__(self, sites: Sites, loads: Loads) -> None:
+    def __init__(self, sites: Sites, loads: Loads, library_field_names: Text) -> None:
         self._sites = sites
         self._solver = sites.solver
         self._loads = loads
+        self._library_field_names = library_field_names
         self._ports: dict[tuple[Value, int], tuple[Cell, Cell]] = {}
         self._hubs: dict[tuple[MethodDef, int], tuple[Cell, Cell]] = {}
         self._in_hub: dict[tuple[MethodDef, int], int] = {}
@@ -136,6 +137,8 @@ class MemberUses:
                 strings.append(WILDCARD)
             elif value.bit == v.LIBRARY and may_be_method:
                 strings.append(WILDCARD)  # as when a proxy of a library's interface looks for a namesake
+            elif value.bit == v.LIBRARY and self._sites.scope.widens:
+                self._solver.texts.link(self._library_field_names, names)
             strings += [member.name for member in value.members] if len(strings) <= _MAX_NAMES else []
         strings += [WILDCARD] if len(strings) > _MAX_NAMES else []
         self._solver.texts.add(names, strings)

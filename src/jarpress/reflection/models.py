@@ -51,7 +51,7 @@ class Models:
         self._sites = sites
         self._solver = sites.solver
         self.lookups = lookups = Lookups(sites, loads)
-        self.members = members = MemberUses(sites, loads)
+        self.members = members = MemberUses(sites, loads, lookups.library_fields.names)
         self.annotations = annotations = Annotations(sites, loads)
         self.frames = frames = Frames(sites)
         self.services = services = JdkServices(sites, loads, mentions, resources, lookups.known_classes)
@@ -102,8 +102,7 @@ class Models:
         if call.target.name.endswith("OwnerType"):
             self._models[Effect.ENCLOSING_CLASS](call, Row(Effect.ENCLOSING_CLASS))
         for operand in call.operands if call.target.name in _COMPARING else []:
-            self._solver.connect(operand, self._sites.variables.searched)
-            self._solver.link(self._solver.loaded(operand), self._sites.variables.searched)
+            self._solver.connect(operand, self._solver.searched)
         if row.effect is not Effect.NONE:
             self._models[row.effect](call, row)
             self.resource_requests.add(call, row)

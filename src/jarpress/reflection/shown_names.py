@@ -7,7 +7,7 @@ from typing import Final, final
 from jarpress.flow import values as v
 from jarpress.flow.calls import Call
 from jarpress.flow.static_types import is_collection
-from jarpress.flow.texts import Text
+from jarpress.flow.texts import Slot, Text
 from jarpress.flow.values import Value
 from jarpress.jdk.reflection import Effect, Row
 from jarpress.model import access as acc
@@ -26,8 +26,10 @@ _INHERITED: Final = Cause("the toString that it inherits from the JDK prints its
 _HASHED: Final = Cause("the hash code of its reflected members depends on its name")
 _TO_STRING: Final = "toString()Ljava/lang/String;"
 # Their text has no class name, or one that may change.
-_NAMELESS: Final = (OBJECT, ENUM, RECORD, "java/lang/Thread", "java/util/Date", "java/io/File", "java/net/Socket")
-_BUFFERS: Final = ("java/io/ByteArrayOutputStream", "java/io/StringWriter", "java/io/CharArrayWriter")
+_NAMELESS: Final = (
+    *(OBJECT, ENUM, RECORD, "java/lang/Thread", "java/util/Date", "java/io/File", "java/net/Socket"),
+    *("java/io/ByteArrayOutputStream", "java/io/StringWriter", "java/io/CharArrayWriter"),
+)
 
 
 @final
@@ -40,6 +42,7 @@ class ShownNames:
         self._keeper = sites.keeper
         self._loads = loads
         self._annotations = annotations
+        self._messages: list[tuple[MethodDef, Slot]] = []  # what the JDK puts into one when a method calls it
         self._hashed = sites.solver.new_sink(sites.values.new_filter("", v.MEMBER_KINDS, False, True))
         if sites.scope.widens:
             sites.apply(sites.variables.shown, "shown", self._show, sites.solver.nothing)
@@ -51,7 +54,7 @@ class ShownNames:
         chain = self._sites.program.ancestry(cls).chain if self._sites.scope.widens else []
         for parent in chain:
             if parent.is_library and parent.method(_TO_STRING) is not None:
-                if not (parent.name in _NAMELESS or parent.name in _BUFFERS or is_collection(parent)):
+                if not (parent.name in _NAMELESS or is_collection(parent)):
                     self._keeper.keep_name(_INHERITED, cls)
                 return
 
@@ -65,22 +68,26 @@ class ShownNames:
         if row.effect is Effect.HASH:
             self.add_hashed(call, row.subject)
         elif row.effect is Effect.MESSAGE:
-            # The usual keep rule for enums keeps a `valueOf` that nothing calls.
-            if call.caller.name != "valueOf" or call.caller in sites.enqueuer.callers:
-                variables.show_in_message(call.operands[row.subject])
+            self._messages.append((call.caller, call.operands[row.subject]))
         elif row.effect is Effect.READ_MESSAGE:
             if not is_message:
                 variables.read_messages()
         else:
             for operand in call.operands:
-                if not variables.can_show_name(operand):
-                    sites.solver.connect(operand, variables.printed)
-                elif is_message:
-                    variables.show_in_message(operand)
-                else:
-                    variables.show(operand)
+                variables.turn_into_text(operand, is_message)
             for operand in [] if call.target.is_static() else call.operands[1:]:
                 sites.solver.connect(operand, variables.formatted_by(call.target.owner.package()))
+
+    def update(self) -> bool:
+        """The usual keep rule for enums keeps a `valueOf` that nothing calls, so its message waits for a caller.
+        Tells whether any message is new."""
+        waiting, self._messages = self._messages, []
+        for method, named in waiting:
+            if method.name == "valueOf" and method not in self._sites.enqueuer.callers:
+                self._messages.append((method, named))
+            else:
+                self._variables.show_in_message(named)
+        return len(self._messages) < len(waiting)
 
     def add_hashed(self, call: Call, position: int) -> None:
         if position < len(call.operands) and self._sites.scope.widens:

@@ -1,18 +1,9 @@
 """The classes and methods that declare the type variables of a generic signature, and the bounds that they give."""
 
-import re
-from typing import Final
-
 from jarpress.model.definitions import ClassDef, MethodDef
 from jarpress.model.signatures import classes_in_signature
 from jarpress.reflection.keeper import Keeper, outer_name
 from jarpress.shake.roots import Cause
-
-_TYPE_VARIABLE: Final = re.compile(r"(?:^|[<;()\[+*-])[BCDFIJSZ]*T")
-
-
-def uses_variable(signature: str | None) -> bool:
-    return _TYPE_VARIABLE.search(signature or "") is not None
 
 
 def keep_scopes(keeper: Keeper, cause: Cause, owner: ClassDef) -> list[str]:

@@ -1,0 +1,1 @@
+<week><lesson day="Mon">Art</lesson><lesson day="Tue">Latin</lesson></week>

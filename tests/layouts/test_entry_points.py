@@ -156,6 +156,13 @@ def test_a_plugin_that_a_descriptor_names(case, manifest, name, text):
     assert optimized.lacks("greet.Unused", "greet.Notice", "greet.api.Greetings")
 
 
+@java("public class Main { static class Action {} public static void main(String[] args) { System.out.print(1); } }")
+@pytest.mark.parametrize(("name", "is_plugin"), [("META-INF/plugin.xml", True), ("META-INF/core.xml", False)])
+def test_an_application_is_an_intellij_plugin_only_with_the_main_descriptor(case, name, is_plugin):
+    descriptor = b'<idea-plugin><action class="Main$Action"/></idea-plugin>'
+    assert case.optimize_and_run(case.jar({name: descriptor})).has("Main$Action") == is_plugin
+
+
 @java(
     {
         "host/Host": """package host;

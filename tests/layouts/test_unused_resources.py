@@ -16,6 +16,7 @@ _REMOVABLE = {
     _POM,
     "META-INF/proguard/lib.pro",
     "META-INF/lib.kotlin_module",
+    "lib/Lib.kotlin_metadata",
     "lib/table.bin",
     "lib/dead.bin",
     "lib/fonts/bold.ttf",

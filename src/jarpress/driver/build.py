@@ -86,7 +86,9 @@ class Build:
 
     def run(self) -> BuildResult:
         with session() as libraries:
-            return self._run(libraries)
+            result = self._run(libraries)
+        self._undefinable, self._manifest_reads = set(), None  # they would keep the whole program in memory
+        return result
 
     def optimize(self, loaded: Loaded, explained: list[Definition]) -> Context:
         """Shrinks and optimizes the program."""

@@ -15,7 +15,7 @@ from jarpress.driver.roots.switches import apply_switches, attribute_policy
 from jarpress.facts.decisions import Decisions
 from jarpress.model.definitions import Definition, MethodDef
 from jarpress.plugins.interface import Host, Plugin
-from jarpress.plugins.table import start_plugins
+from jarpress.plugins.table import is_for_compiler, start_plugins
 from jarpress.reflection.analysis import Reflection
 from jarpress.reflection.class_files import ClassFileReaders
 from jarpress.reflection.recorded import Observed, with_listed_members_usable
@@ -73,12 +73,14 @@ class _FirstShake:
             program, Roots(), Decisions(job.fuel, job.is_logging), policy.needs_debug_tables()
         )
         self.matcher = Matcher(program.classes, program.find, full_mode=config.full_mode)
-        self.resources = Resources([to_java(entry.name) for entry in loaded.resources()])
+        self.resources = Resources(
+            [to_java(file.name) for file in loaded.resources() if not is_for_compiler(file.name)]
+        )
         scope = program_scope(job, loaded)
         self.reflection = Reflection(enqueuer, self.resources, scope, policy)
         self.class_files = ClassFileReaders(enqueuer, policy, scope, self.reflection.loads)
         is_shared = not (job.dialect.trusts_rules or runs_alone(job, loaded))
-        self.serialization = Serialization(enqueuer, policy, active=is_shared)
+        self.serialization = Serialization(enqueuer, policy, is_shared, self.reflection.models.streams.add)
         self.observed = Observed(enqueuer, self.reflection.keeper, policy, self.serialization, not scope.widens)
 
         apply_switches(enqueuer, job, loaded)

@@ -80,7 +80,10 @@ def _has_unknown_readers(loaded: Loaded, reflection: Reflection) -> bool:
 
 def _may_run_scripts(reflection: Reflection) -> bool:
     """With a class and a method that its input names, a program can call `getResource` itself."""
-    loads_any = any(Effect.LOAD in calls.values() for calls in reflection.unresolved.values())
+    if reflection.sites.scope.widens:
+        loads_any = any(load.widened_by for load in reflection.loads.unknown)
+    else:
+        loads_any = any(Effect.LOAD in calls.values() for calls in reflection.unresolved.values())
     invokers = ("java/lang/reflect/Method", "java/lang/invoke/MethodHandle")
     called = reflection.enqueuer.callers
     return loads_any and any(target.owner.name in invokers and target.name.startswith("invoke") for target in called)

@@ -132,21 +132,25 @@ class ProgramFlow(Linker):
         if definition in self._exposed or definition.home().is_library:
             return
         self._exposed.add(definition)
+        self.use_from_outside(definition, self.solver.anything, self.solver.pool)
+
+    def use_from_outside(self, definition: Definition, given: Cell, taken: Cell) -> None:
+        """Such code passes the values in `given`, and what it gets goes to `taken`."""
         solver = self.solver
         if isinstance(definition, ClassDef):
-            solver.link(self.variables.exact(definition), solver.pool)
+            solver.link(self.variables.exact(definition), taken)
         elif isinstance(definition, FieldDef):
-            solver.connect(solver.anything, self.variables.of_member(definition)[0])
-            solver.connect(self.variables.of_member(definition)[0], solver.pool)
+            solver.connect(given, self.variables.of_member(definition)[0])
+            solver.connect(self.variables.of_member(definition)[0], taken)
         elif isinstance(definition, MethodDef):
             slots = self.slots_of(definition)
             for slot in slots[:-1]:
-                solver.connect(solver.anything, slot)
-            solver.connect(slots[-1], solver.pool)
+                solver.connect(given, slot)
+            solver.connect(slots[-1], taken)
             if definition.is_constructor():
-                self.expose(definition.owner)
+                self.use_from_outside(definition.owner, given, taken)
             elif definition.has(acc.ABSTRACT | acc.NATIVE):
-                self.implement(definition, solver.pool, solver.anything)
+                self.implement(definition, taken, given)
 
     def implement(self, method: MethodDef, arguments: Cell, results: Cell) -> None:
         """Calls of the method may run code that has no body here, such as that of a proxy."""

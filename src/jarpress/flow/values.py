@@ -44,15 +44,22 @@ def pool_marker(kind: int) -> int:
 
 @final
 class Value:
-    """One abstract value. `bit` is the set that holds it alone."""
+    """One abstract value."""
 
     def __init__(self, number: int, kind: int, cls: ClassDef | None, members: list[Member], load: int) -> None:
         self.number = number
-        self.bit = 1 << number
         self.kind = kind
         self.cls = cls
         self.members = members
         self.load = load
+
+    @property
+    def bit(self) -> int:
+        """The set that holds it alone. To store that would take memory in the square of the number of values."""
+        return 1 << self.number
+
+    def is_marker(self, marker: int) -> bool:
+        return self.kind == MARKER and self.bit == marker
 
 
 @final
@@ -125,6 +132,12 @@ class Values:
     def without_class(self) -> int:
         return self.of_kind[MARKER] | self.unknown
 
+    def set_of(self, values: list[Value]) -> int:
+        data = bytearray(len(self.all) // 8 + 1)
+        for value in values:
+            data[value.number >> 3] |= 1 << (value.number & 7)
+        return int.from_bytes(data, "little")
+
     def listed(self, bits: int) -> list[Value]:
         """The values of a set, in the order of their numbers."""
         highest: list[Value] = []
@@ -144,7 +157,8 @@ class Values:
     def _new(self, kind: int, cls: ClassDef | None, members: list[Member], load: int) -> Value:
         value = Value(len(self.all), kind, cls, members, load)
         self.all.append(value)
-        self.of_kind[kind] |= value.bit
+        bit = value.bit
+        self.of_kind[kind] |= bit
         for passing in self._filters_by_kind[kind]:
-            passing.mask |= value.bit
+            passing.mask |= bit
         return value

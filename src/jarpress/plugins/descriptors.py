@@ -12,6 +12,7 @@ from jarpress.support.text import printable, to_java
 
 _NAME: Final = re.compile(r"[\w$]++(?:\.[\w$]++)*+")
 _MAX_SEGMENTS: Final = 64
+_INTELLIJ_DESCRIPTOR: Final = "META-INF/plugin.xml"
 _DESCRIPTORS: Final = re.compile(
     "|".join(
         [
@@ -19,7 +20,7 @@ _DESCRIPTORS: Final = re.compile(
             r"velocity-plugin\.json",
             r"(fabric|quilt)\.mod\.json",
             r"[^/]*mixins?[^/]*\.json",  # the configuration of a mod's mixins may name a plugin
-            r"META-INF/plugin\.xml",  # IntelliJ
+            re.escape(_INTELLIJ_DESCRIPTOR),
         ]
     )
 )
@@ -46,8 +47,10 @@ def is_mixin(cls: ClassDef) -> bool:
 
 def find_described(contents: Contents) -> Iterator[EntryPoint]:
     """Every class that a descriptor mentions counts, since each extension of a host may add keys that hold a class."""
+    # An application that is built on IntelliJ's core, as Kotlin's compiler is, reads such files itself.
+    may_be_plugin = not contents.has_main or any(entry.name == _INTELLIJ_DESCRIPTOR for entry in contents.resources)
     for entry in contents.resources:
-        is_intellij = entry.name.endswith(".xml") and _INTELLIJ_ROOT in entry.data
+        is_intellij = may_be_plugin and entry.name.endswith(".xml") and _INTELLIJ_ROOT in entry.data
         is_plugin_only = not contents.has_main and _DESCRIPTORS_WITHOUT_MAIN.fullmatch(entry.name)
         if is_intellij or is_plugin_only or _DESCRIPTORS.fullmatch(entry.name):
             yield from described_in(contents.program, entry)

@@ -76,7 +76,7 @@ def is_copied(cls: ClassDef) -> bool:
 
 def is_for_compiler(name: str) -> bool:
     """Whether the resource is metadata for a language's compiler, and so may go unless the program asks for it."""
-    return kotlin.MODULE_FILE.fullmatch(name) is not None
+    return kotlin.COMPILER_FILES.fullmatch(name) is not None
 
 
 def start_plugins(host: Host) -> list[Plugin]:

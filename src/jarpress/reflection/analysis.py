@@ -74,6 +74,7 @@ class Reflection(Analysis):
 
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         self.models.services.library_called(target, caller)
+        self.models.streams.library_called(target, caller)
         self.models.lookups.library_fields.add(target.owner)
         if checks_caller_access(target):
             self.access_checked_callers[caller.owner] = None
@@ -84,12 +85,14 @@ class Reflection(Analysis):
     def class_live(self, cls: ClassDef) -> None:
         self.mentions.add_definition(cls)
         self.models.annotations.class_live(cls)
+        self.models.streams.class_live(cls)
         if self._resources.is_named_after(cls.name):
             keep.forbid(cls, keep.NAME | keep.DISSOLVE, "a resource is named after it")
 
     def instantiated(self, cls: ClassDef) -> None:
         self._flow.add_instances(cls)
         self.models.shown_names.instantiated(cls)
+        self.models.streams.instantiated(cls)
 
     def member_live(self, member: Member) -> None:
         self.mentions.add_definition(member)

@@ -170,7 +170,7 @@ class ClassQuestions:
         strings: list[str] = []
         for value in [] if self._sites.solver.texts.is_full(names) else self._sites.values.listed(bits):
             cls = value.cls
-            if value.bit == v.LIBRARY:
+            if value.is_marker(v.LIBRARY):
                 strings += _LIBRARY_NAMES if getter in _BINARY_NAMES else [WILDCARD]
             elif cls is None or value.kind != v.CLASS:
                 strings.append(WILDCARD)
@@ -188,7 +188,7 @@ class ClassQuestions:
         cls = value.cls
         if value.kind == v.UNKNOWN_CLASS and effect not in _BLIND:
             self._loads.widen(value, f"{call.caller.describe()} calls {call.target.name} on it")
-        if value.bit == v.VAGUE and effect is Effect.MEMBER_CLASSES:
+        if value.is_marker(v.VAGUE) and effect is Effect.MEMBER_CLASSES:
             self._sites.note_unresolved(call, effect)
         if cls is None or value.kind != v.CLASS:
             return value.bit if value.kind == v.MARKER else 0

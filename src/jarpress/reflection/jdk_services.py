@@ -64,8 +64,9 @@ class JdkServices:
         if effect is Effect.SERVICE:
             if sites.scope.widens_at(call.caller):
                 cause = sites.cause(call, "may get a provider from another jar")
+                cause.exposes = False
                 sites.note_guess(cause, "may find providers in other jars, which may use the API of their services")
-                action = partial(self._keep_service, call, cause)
+                action = partial(self._keep_service, cause)
                 sites.apply(sites.cell(call, row.subject), "service", action, sites.solver.nothing)
         elif effect is Effect.PLUGIN and row.name < 0:
             self._keep_any_public(call)
@@ -100,10 +101,24 @@ class JdkServices:
             if constructor is not None and not method.is_static():
                 self._sites.enqueuer.keep(constructor, cause)
 
-    def _keep_service(self, call: Call, cause: Cause, value: Value) -> int:
-        cls = program_class(value)
-        if cls is not None and (cls.has(acc.ABSTRACT) or cls.has(acc.PUBLIC)):
-            self._keeper.keep_api(cause, cls)
+    def _keep_service(self, cause: Cause, value: Value) -> int:
+        """A provider of the application's own service may pass the API anything that the program has. One that was
+        written for a dependency knows only its own values, and the arguments that its service gets."""
+        sites, cls = self._sites, program_class(value)
+        if cls is None or not cls.has(acc.ABSTRACT | acc.PUBLIC):
+            return 0
+        api = self._keeper.keep_api(cause, cls)
+        if sites.scope.is_users(cls):
+            for definition in api:
+                sites.flow.expose(definition)
+            return 0
+        held = sites.solver.new(None, cls)
+        sites.solver.add(held, v.LIBRARY)
+        for definition in api:
+            sites.flow.use_from_outside(definition, held, sites.solver.nothing)
+            is_of_service = sites.program.inherits(cls, definition.home().name)
+            if is_of_service and isinstance(definition, MethodDef) and definition.is_virtual():
+                sites.flow.implement(definition, held, held)
         return 0
 
     def _keep_bundles(self, call: Call, row: Row, names: list[str]) -> None:
@@ -145,7 +160,7 @@ class JdkServices:
             self._keeper.keep_package(cause, cls)
             if name.endswith(".class"):
                 self._keeper.keep_class(cause, f"{cls.package()}/{name.removesuffix('.class')}".removeprefix("/"))
-        elif value.bit == v.VAGUE:
+        elif value.is_marker(v.VAGUE):
             action = partial(self._keep_if_beside, cause, name)
             sites.apply(self._known_classes, f"resource beside {name}", action, sites.solver.nothing)
         return 0

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.model import access as acc
-from jarpress.model.definitions import ClassDef, Member, MethodDef
+from jarpress.model.definitions import ClassDef, Definition, Member, MethodDef
 from jarpress.model.signatures import uses_variable
 from jarpress.reflection.resources import Resources
 from jarpress.shake.enqueuer import Enqueuer
@@ -26,7 +26,7 @@ class Keeper:
         self._resources = resources
         self._linkable: set[ClassDef] = set()
         self._bundles: list[ClassDef] | None = None
-        self._api: dict[ClassDef, list[Member]] = {}
+        self._api: dict[ClassDef, list[Definition]] = {}
 
     def keep_class(self, cause: Cause, name: str | None) -> None:
         """It is loaded by name. A class that is absent has to stay so."""
@@ -117,22 +117,24 @@ class Keeper:
                 self._linkable.add(holder)
                 self.enqueuer.keep_whole(holder, cause)
 
-    def keep_api(self, cause: Cause, cls: ClassDef) -> None:
-        """Another jar may be compiled against the class, and against the types in its signatures."""
-        for member in self._offered(cause, cls):
-            for named in descriptor_classes(self.program, member):
-                self._offered(cause, named)
+    def keep_api(self, cause: Cause, cls: ClassDef) -> list[Definition]:
+        """Another jar may be compiled against the class, and against the types in its signatures. Returns what it can
+        use, for the caller to tell the flow with which values."""
+        offered = self._offered(cause, cls)
+        members = [member for member in offered if isinstance(member, Member)]
+        named = dict.fromkeys([other for member in members for other in descriptor_classes(self.program, member)])
+        return offered + [definition for other in named for definition in self._offered(cause, other)]
 
-    def _offered(self, cause: Cause, cls: ClassDef) -> list[Member]:
-        """Keeps and returns the members that other packages can use, declared or inherited."""
+    def _offered(self, cause: Cause, cls: ClassDef) -> list[Definition]:
+        """Keeps and returns the class, its supertypes, and those of their members that other packages can use."""
         if cls not in self._api:
             holders = [holder for holder in self.program.ancestry(cls).types.values() if not holder.is_library]
-            members = [member for holder in holders for member in holder.members()]
-            self._api[cls] = [member for member in members if member.has(acc.PUBLIC | acc.PROTECTED)]
+            members = [part for holder in holders for part in holder.members() if part.has(acc.PUBLIC | acc.PROTECTED)]
+            self._api[cls] = [*holders, *members]
             for holder in holders:
                 self.enqueuer.keep(holder, cause, keep.USED_BY_NAME | keep.ASSUME_SUBTYPES_KNOWN)
                 self.enqueuer.keep_instantiated(holder, cause)
-            for member in self._api[cls]:
+            for member in members:
                 self.enqueuer.keep(member, cause)
         return self._api[cls]
 

@@ -60,7 +60,7 @@ class Loads:
         self._subtypes: dict[str, list[ClassDef]] = {}
         self._declaring: dict[str, list[ClassDef]] = {}
         self._candidates: dict[str, int] = {}  # by jar
-        self._kept: dict[str, int] = {}  # by name
+        self._kept: set[str] = set()
         self._bounds: dict[str, int] = {}  # the classes that have a member of each name
         self._own: int | None = None
         self._mentioned: Cell | None = None
@@ -186,10 +186,9 @@ class Loads:
     def _load_exactly(self, call: Call, name: str) -> int:
         sites = self._sites
         if name not in self._kept:
+            self._kept.add(name)
             sites.keeper.keep_class(sites.cause(call, "is found"), name)
-            is_absent = self._program.find(name) is None
-            self._kept[name] = 0 if is_absent and sites.scope.runs_alone else sites.flow.class_value(name)
-        return self._kept[name]
+        return 0 if self._program.find(name) is None and sites.scope.runs_alone else sites.flow.class_value(name)
 
     def _kept_by_rules(self) -> Cell:
         if self._vouched is None:
@@ -263,13 +262,12 @@ class Loads:
         self._sites.solver.add(cell, self._keep(cause, [cls]))
 
     def _keep(self, cause: Cause, classes: list[ClassDef]) -> int:
-        bits = 0
+        values = self._sites.values
         for cls in classes:
             if cls.name not in self._kept:
+                self._kept.add(cls.name)
                 self._sites.keeper.keep_class(cause, cls.name)
-                self._kept[cls.name] = self._sites.values.of_class(v.CLASS, cls).bit
-            bits |= self._kept[cls.name]
-        return bits
+        return values.set_of([values.of_class(v.CLASS, cls) for cls in classes])
 
     def _take_passed_around(self, load: Load, type_name: str) -> None:
         solver = self._sites.solver

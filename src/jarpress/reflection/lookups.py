@@ -20,6 +20,7 @@ from jarpress.model.descriptors import ENUM, OBJECT, RECORD
 from jarpress.reflection.keeper import parameter_count
 from jarpress.reflection.library_fields import LibraryFields
 from jarpress.reflection.loads import Loads
+from jarpress.reflection.member_index import MemberIndex
 from jarpress.reflection.sites import Sites
 from jarpress.shake.analyses.serialization import VERSION_FIELD
 from jarpress.shake.roots import Cause
@@ -69,6 +70,7 @@ class Lookups:
         self._answers: dict[Query, dict[ClassDef, int]] = {}
         self._pool_answers: dict[tuple[Query, Cell], Cell] = {}
         self._by_name: dict[tuple[ClassDef, int], dict[str, list[Member]]] = {}
+        self.index = MemberIndex(sites.program, sites.values)
         self._inheriting: set[ClassDef] = set()
         self._listings: dict[tuple[str, ClassDef], list[Member]] = {}
 
@@ -113,7 +115,7 @@ class Lookups:
         values, kind = self.sites.values, _KINDS[query.row.effect]
         own: list[Member] = []
         others = 0
-        for value in values.listed(bits):
+        for value in values.listed(bits) if query.patterns else self.index.having(query.names, bits):
             found = _Found() if value.cls is None or value.kind > v.CLASS else self._search(query, cause, value.cls)
             others |= v.LIBRARY if found.is_in_library else 0
             for group in found.groups:
@@ -229,6 +231,7 @@ class _Lookup:
         self._classes: list[Value] = []
         self._parts_of_pool: list[Cell] = []
         self._searches_everywhere = False
+        self._known = 0  # the classes that it has searched for that reason
 
     def receive_names(self, strings: list[str]) -> None:
         if WILDCARD not in self._patterns:
@@ -237,7 +240,9 @@ class _Lookup:
             self._patterns = patterns if WILDCARD in strings else self._patterns + patterns
             self._names |= names
             self._sites.keeper.reserve_member_names(names)
-            self._search(self._query(names, patterns), self._classes, self._parts_of_pool)
+            query = self._query(names, patterns)
+            self._search(query, self._classes, self._parts_of_pool)
+            self._search(self._query(names, []), self._lookups.index.having(query.names, self._known), [])
 
     def receive_classes(self, bits: int) -> None:
         classes = self._sites.values.listed(bits)
@@ -265,7 +270,7 @@ class _Lookup:
         sites, loads, call = self._sites, self._lookups.loads, self._call
         names, patterns = query.names, query.patterns
         is_constructor = self._row.effect is Effect.CONSTRUCTOR
-        if value.bit == v.VAGUE:
+        if value.is_marker(v.VAGUE):
             if patterns:
                 sites.note_unresolved(call, self._row.effect)
             if is_constructor:
@@ -283,4 +288,6 @@ class _Lookup:
         return value.bit & (v.LIBRARY | v.VAGUE)
 
     def _search_known(self, bits: int) -> None:
-        self._search(self._query(self._names, []), self._sites.values.listed(bits), [])
+        query = self._query(self._names, [])
+        self._search(query, self._lookups.index.having(query.names, bits), [])
+        self._known |= bits

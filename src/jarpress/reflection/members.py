@@ -135,9 +135,9 @@ class MemberUses:
         for value in [] if self._solver.texts.is_full(names) else self._sites.values.listed(bits):
             if value.kind == v.CONSTRUCTORS or value.kind == v.UNKNOWN_CONSTRUCTOR:
                 strings.append(WILDCARD)
-            elif value.bit == v.LIBRARY and may_be_method:
+            elif value.is_marker(v.LIBRARY) and may_be_method:
                 strings.append(WILDCARD)  # as when a proxy of a library's interface looks for a namesake
-            elif value.bit == v.LIBRARY and self._sites.scope.widens:
+            elif value.is_marker(v.LIBRARY) and self._sites.scope.widens:
                 self._solver.texts.link(self._library_field_names, names)
             strings += [member.name for member in value.members] if len(strings) <= _MAX_NAMES else []
         strings += [WILDCARD] if len(strings) > _MAX_NAMES else []
@@ -173,10 +173,10 @@ class MemberUses:
             if value.kind == v.UNKNOWN_CONSTRUCTOR:
                 solver.offer(call.result, values.of_load(v.UNKNOWN_OBJECT, value.load).bit)
                 solver.connect(passed, solver.nothing if self._sites.scope.widens else solver.pool)
-            elif value.bit == v.VAGUE:
+            elif value.is_marker(v.VAGUE):
                 solver.connect(solver.anything, call.result)
                 solver.connect(passed, solver.pool)
-            elif value.bit == v.LIBRARY:
+            elif value.is_marker(v.LIBRARY):
                 self._use_unknown_library_member(call, row, passed)
             elif value.cls is not None and value.cls.is_library:
                 if count == ANY_LENGTH or count == parameter_count(value.members[0]):
@@ -287,7 +287,7 @@ class MemberUses:
 
     def _create(self, call: Call, effect: Effect, subject: Cell, cause: Cause, value: Value) -> int:
         sites, cls = self._sites, program_class(value)
-        if value.bit == v.VAGUE:
+        if value.is_marker(v.VAGUE):
             sites.note_unresolved(call, effect)
             self._solver.add(subject, self._loads.guess(call, subject))
             return v.VAGUE | v.LIBRARY
@@ -310,7 +310,7 @@ class MemberUses:
             cls: ClassDef | None = value.cls
             if cls is not None:
                 self._solver.link(self._sites.variables.exact(cls), made)
-            elif value.bit == v.LIBRARY:
+            elif value.is_marker(v.LIBRARY):
                 self._solver.add_container(made, self._solver.new_container(False, made.place))
 
 

@@ -24,6 +24,7 @@ from jarpress.reflection.loads import Loads
 from jarpress.reflection.lookups import Lookups
 from jarpress.reflection.members import MemberUses
 from jarpress.reflection.mentions import Mentions
+from jarpress.reflection.object_streams import ObjectStreams
 from jarpress.reflection.package_attributes import PackageAttributes
 from jarpress.reflection.resource_requests import ResourceRequests
 from jarpress.reflection.resources import Resources
@@ -58,6 +59,7 @@ class Models:
         self.unseen = unseen = UnseenCode(sites, loads, lookups, annotations, mentions)
         self.shown_names = shown_names = ShownNames(sites, loads, annotations)
         self.identities = Identities(sites)
+        self.streams = ObjectStreams(sites)
         self.package_attributes = PackageAttributes(sites)
         self.resource_requests = ResourceRequests(sites)
         classes = ClassQuestions(sites, loads, mentions)
@@ -95,6 +97,7 @@ class Models:
         """Tells whether the model says all there is to say about the call."""
         if row is None:
             self._add_arguments(call)
+            self.streams.add_call(call)
             return False
         if call.target.name.startswith("getAnnotated") and row.effect is not Effect.SAME:
             # An annotated type is represented by its classes, so its annotations are read from where it stands.

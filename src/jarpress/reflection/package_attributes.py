@@ -59,7 +59,7 @@ class PackageAttributes:
         if cls is not None:
             self._sites.keeper.keep_package(cause, cls)
             self.read.setdefault(cls, {}).update(attributes)
-        elif value.bit == v.VAGUE:
+        elif value.is_marker(v.VAGUE):
             self.read_of_any.update(attributes)
         return 0
 

@@ -89,8 +89,8 @@ class UnseenCode:
             cause = self._sites.cause(call, "may be used by classes from elsewhere, loaded")
             sites.note_guess(cause, f"loads more jars, which may use the API of the application and {short_path(jar)}")
             for cls in [] if jar in self._jars_with_plugins else self._loads.candidates(jar):
-                if cls.has(acc.PUBLIC):
-                    self._keeper.keep_api(cause, cls)
+                for definition in self._keeper.keep_api(cause, cls) if cls.has(acc.PUBLIC) else []:
+                    sites.flow.expose(definition)
             self._jars_with_plugins.add(jar)
 
     def add_class_argument(self, call: Call, classes: Cell) -> None:
@@ -164,7 +164,7 @@ class UnseenCode:
         sites, cause = self._sites, self._sites.cause(call, "is introspected")
         for value in sites.values.listed(bits):
             cls = program_class(value)
-            if value.bit == v.VAGUE:
+            if value.is_marker(v.VAGUE):
                 sites.note_unresolved(call, Effect.BEAN)
             elif value.kind >= v.UNKNOWN_CLASS:
                 self._loads.widen(value, f"{call.caller.describe()} introspects it")

@@ -14,8 +14,10 @@ from jarpress.shake.analyses.attributes import PendingAttributes, annotation_att
 from jarpress.shake.enqueuer import Enqueuer
 from jarpress.shake.roots import Cause
 
-MODULE_FILE: Final = re.compile(r"META-INF/[^/]+\.kotlin_module")
-MERGERS: Final[dict[str, Merger]] = {MODULE_FILE.pattern: take_first}
+_MODULE_FILE: Final = r"META-INF/[^/]+\.kotlin_module"
+# Beside the list of a module's files, a multiplatform library has the declarations of its common code.
+COMPILER_FILES: Final = re.compile(_MODULE_FILE + r"|.+\.kotlin_metadata")
+MERGERS: Final[dict[str, Merger]] = {_MODULE_FILE: take_first}
 # Values of the element `k`: a source file, several that share a class, and one of those.
 _FILE_KINDS: Final = (2, 4, 5)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Callable
 from typing import Final, final
 
 from jarpress.facts import keep
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
-from jarpress.model.definitions import ClassDef, FieldDef, Member, MethodDef
+from jarpress.model.definitions import ClassDef, Definition, FieldDef, Member, MethodDef
 from jarpress.model.descriptors import ENUM, RECORD, SERIALIZABLE, class_in_name
 from jarpress.model.refs import number
 from jarpress.shake import attribute_policy as attr
@@ -26,7 +27,7 @@ _HOOKS: Final = [
 _INHERITED_HOOKS: Final = ["writeReplace()Ljava/lang/Object;", "readResolve()Ljava/lang/Object;"]
 SERIALIZATION_HOOKS: Final = (*_HOOKS, *_INHERITED_HOOKS)
 # Library classes that serialize or deserialize on their caller's behalf.
-_SERIALIZERS: Final = (
+SERIALIZERS: Final = (
     *("java/rmi/", "javax/rmi/", "javax/crypto/SealedObject", "java/security/SignedObject"),
     *("javax/sql/rowset/", "javax/management/remote/", "java/beans/beancontext/BeanContextSupport"),
 )
@@ -36,12 +37,15 @@ _STREAMS: Final = ("java/io/ObjectOutputStream", "java/io/ObjectInputStream", "j
 @final
 class Serialization(Analysis):
     """Keeps serial forms. Idle until the program opens an object stream, unless it is `active` because a library
-    may."""
+    may. `on_streamed` hears of each class and member that a stream uses."""
 
-    def __init__(self, enqueuer: Enqueuer, policy: AttributePolicy, active: bool) -> None:
+    def __init__(
+        self, enqueuer: Enqueuer, policy: AttributePolicy, active: bool, on_streamed: Callable[[Definition], None]
+    ) -> None:
         super().__init__("serialization", enqueuer)
         self._policy = policy
         self._active = active
+        self._on_streamed = on_streamed
         self._waiting: list[ClassDef] = []
         self._unversioned: list[ClassDef] = []  # they get a version field, unless the program could find it
         self._serializable_below: dict[ClassDef, bool] = {}
@@ -52,7 +56,7 @@ class Serialization(Analysis):
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         owner = target.owner.name
         opens_stream = owner in _STREAMS and target.name in ("<init>", "lookup", "lookupAny")
-        self._active = self._active or opens_stream or owner.startswith(_SERIALIZERS)
+        self._active = self._active or opens_stream or owner.startswith(SERIALIZERS)
 
     def class_live(self, cls: ClassDef) -> None:
         if not cls.is_interface() and self.program.inherits(cls, SERIALIZABLE):
@@ -98,7 +102,8 @@ class Serialization(Analysis):
                 keep.forbid(cls, changes, "it is serializable")
             return
         keep.forbid(cls, changes, "it is serializable")
-        self.enqueuer.keep_instantiated_with_class(cls, Cause("it can be deserialized"))
+        self.enqueuer.instantiate_with_class(cls, Cause("it can be deserialized"))
+        self._on_streamed(cls)
         if cls.super_name == RECORD:
             self._policy.read.add(attr.RECORD)
         elif not any(field.name == VERSION_FIELD for field in cls.fields):
@@ -112,8 +117,9 @@ class Serialization(Analysis):
         for name in cls.interfaces:
             self.enqueuer.need_class(name, cause)
         for member in self._serial_members(cls):
-            if member is not None:
-                self.enqueuer.keep_with_class(cls, member, cause)
+            if member is not None and not member.owner.is_library:
+                self.enqueuer.use_with_class(cls, member, cause)
+                self._on_streamed(member)
 
     def _keep_default_version(self, cls: ClassDef) -> None:
         """The class cannot be given a version field, so all that the default is computed from has to stay."""

@@ -26,6 +26,11 @@ from jarpress.model.definitions import Definition
 _MAX_CONTAINERS: Final = 48
 _MAX_VALUES: Final = 1024
 _FLOODING_CLASSES: Final = 3072
+# With trusted rules, the class of an object counts only where it is one of a few. Larger sets serve merging alone, and
+# are given up once a program has many values.
+FEW_OBJECTS: Final = 4
+_MANY_VALUES: Final = 8192
+_MAX_RECENT_SETS: Final = 8192
 _POOLED_OBJECTS: Final = pool_marker(v.OBJECT)
 _COMPARED_MARKERS: Final = [v.KEY, v.SEARCHED]
 
@@ -49,6 +54,7 @@ class Solver:
         self._unheard: dict[Cell, None] = {}
         self._by_type: dict[tuple[int, Filter], Cell] = {}
         self._covered: dict[int, int] = {}  # the values that each set of pool markers stands for
+        self._recent_sets: dict[int, int] = {}
         self._cast_to_pool = 0
         self._is_flooded = False
         self.views = Filter("", 0, True, True)  # passes containers alone
@@ -133,6 +139,8 @@ class Solver:
 
     def add(self, cell: Cell, bits: int) -> None:
         """Also to a fixed cell, and whatever its filter."""
+        if cell.bits is bits:
+            return
         merged = cell.bits | bits if cell.bits else bits
         if merged != cell.bits and cell is not self.nothing:
             cell.bits = bits if merged == bits else merged
@@ -247,7 +255,7 @@ class Solver:
         for cell in self.cells:
             cell.containers = cell.unsent = cell.targets = cell.watchers = cell.accesses = None
             cell.bits = cell.sent = cell.heard = 0
-        self.cells = []
+        self.cells, self._recent_sets = [], {}
         self.texts.release()
 
     def _tell(self, watcher: Watcher, bits: int) -> None:
@@ -313,7 +321,7 @@ class Solver:
             self._abbreviate(cell)
         bits, sent = cell.bits, cell.sent
         if bits is not sent and bits != sent:
-            cell.sent = bits
+            bits = cell.bits = cell.sent = self._shared(bits)
             if cell is self.pool:
                 self._covered.clear()
                 pooled_classes = (bits & self.values.of_kind[v.CLASS]).bit_count()
@@ -325,6 +333,14 @@ class Solver:
         # A variable that nothing reads, such as the parameter of a null check, may hold any number of containers.
         if cell.unsent is not None and (cell.targets is not None or cell.accesses is not None):
             self._send_containers(cell)
+
+    def _shared(self, bits: int) -> int:
+        """Many cells come to hold equal sets, and in a large program each takes kilobytes."""
+        if bits.bit_length() <= _MANY_VALUES:
+            return bits
+        if len(self._recent_sets) == _MAX_RECENT_SETS:
+            self._recent_sets.clear()
+        return self._recent_sets.setdefault(bits, bits)
 
     def _send_containers(self, cell: Cell) -> None:
         held = cell.containers or {}
@@ -383,11 +399,18 @@ class Solver:
         if self._is_flooded or cell.feeds_pool or (bits.bit_length() > _MAX_VALUES and bits.bit_count() > _MAX_VALUES):
             cell.feeds_pool = True
             for kind in POOLED_KINDS:
-                given_up = bits & self.values.of_kind[kind]
-                if given_up:
-                    self.add(self.pool, given_up)
-                    bits = bits ^ given_up | pool_marker(kind)
+                bits = self._give_up(bits, kind)
+        elif not self._expands_pool and len(self.values.all) > _MANY_VALUES:
+            if bits & _POOLED_OBJECTS or (bits & self.values.of_kind[v.OBJECT]).bit_count() > FEW_OBJECTS:
+                bits = self._give_up(bits, v.OBJECT)
         cell.bits = bits
+
+    def _give_up(self, bits: int, kind: int) -> int:
+        given_up = bits & self.values.of_kind[kind]
+        if not given_up:
+            return bits
+        self.add(self.pool, given_up)
+        return bits ^ given_up | pool_marker(kind)
 
     def _covered_by(self, markers: int) -> int:
         covered = self._covered.get(markers)

@@ -14,6 +14,7 @@ WILDCARD: Final = "\0"
 ACCOUNTED_NAME: Final = "\1"
 MAX_STRINGS: Final = 4096  # in one variable; past that it holds any string
 _FEW_STRINGS: Final = 64
+_MAX_TOTAL: Final = 2_000_000  # strings in all variables; past that, each takes only a few
 _MAX_PRODUCTS: Final = 256  # of one concatenation; past that its most varied part counts as any string
 _MAX_LENGTH: Final = 400
 
@@ -52,6 +53,8 @@ class Texts:
         self._changed: deque[Text] = deque()
         self._wanted: list[Text] = []
         self._all: list[Text] = []
+        self._total = 0
+        self._limit = MAX_STRINGS
         self.unknown = self.constant(WILDCARD)
 
     def new(self) -> Text:
@@ -98,16 +101,18 @@ class Texts:
             known = text.known = set()
         for string in strings:
             is_covered = self._wildcard_covers_all and len(known) > _FEW_STRINGS and WILDCARD in known
-            kept = WILDCARD if len(known) >= MAX_STRINGS or (is_covered and WILDCARD not in string) else string
+            kept = WILDCARD if len(known) >= self._limit or (is_covered and WILDCARD not in string) else string
             if kept not in known:
                 known.add(kept)
                 text.strings.append(kept)
+                self._total += 1
                 if len(text.strings) == text.sent + 1:
                     self._changed.append(text)
+        self._limit = MAX_STRINGS if self._total < _MAX_TOTAL else _FEW_STRINGS
 
     def is_full(self, text: Text) -> bool:
         """Whether it has had too many strings, and takes no more."""
-        return len(text.strings) >= MAX_STRINGS and text.known is not None and WILDCARD in text.known
+        return len(text.strings) >= self._limit and text.known is not None and WILDCARD in text.known
 
     def has_work(self) -> bool:
         return bool(self._wanted or self._changed)

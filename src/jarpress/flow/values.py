@@ -133,6 +133,8 @@ class Values:
         return self.of_kind[MARKER] | self.unknown
 
     def set_of(self, values: list[Value]) -> int:
+        if len(values) <= 1:
+            return values[0].bit if values else 0
         data = bytearray(len(self.all) // 8 + 1)
         for value in values:
             data[value.number >> 3] |= 1 << (value.number & 7)
@@ -144,6 +146,8 @@ class Values:
         while bits and len(highest) < _FEW:  # most sets are small, and this is quicker than reading all their bytes
             highest.append(self.all[bits.bit_length() - 1])
             bits ^= highest[-1].bit
+        if not bits:
+            return highest[::-1]
         found: list[Value] = []
         data = bits.to_bytes((bits.bit_length() + 7) // 8, "little")
         for index in range(len(data)):

@@ -7,13 +7,13 @@ from typing import Final, final
 from jarpress.facts import keep
 from jarpress.flow import values as v
 from jarpress.flow.calls import Call, Client
+from jarpress.flow.cells import Cell
 from jarpress.flow.program_flow import ProgramFlow
 from jarpress.flow.texts import Text
 from jarpress.jdk.reflection import LOOKUPS, Effect, Row, checks_caller_access, row_of
 from jarpress.model import access as acc
 from jarpress.model.code import Code
 from jarpress.model.definitions import ClassDef, Definition, Member, MethodDef
-from jarpress.model.descriptors import STRING_DESCRIPTOR
 from jarpress.reflection.keeper import Keeper
 from jarpress.reflection.loads import Loads
 from jarpress.reflection.mentions import Mentions
@@ -56,7 +56,8 @@ class Reflection(Analysis):
         self._variants_seen = 0
         self._dispatches_seen = 0
         self._exposures_seen = 0
-        self._uses_pooled_members = False
+        self._other_jars_use_pool = scope.widens and not scope.runs_alone
+        self._member_filter = self.sites.values.new_filter("", v.MEMBER_KINDS, True, True)
 
     def explain_library(self, package: str) -> None:
         """A plug-in keeps what the library in this package finds by reflection."""
@@ -96,10 +97,12 @@ class Reflection(Analysis):
 
     def member_live(self, member: Member) -> None:
         self.mentions.add_definition(member)
-        if isinstance(member, MethodDef) and (member.has(acc.NATIVE) or not self._scope.runs_alone):
-            if not self._scope.runs_alone or self._takes_any_object(member):
-                self._use_pooled_members(member)
+        if isinstance(member, MethodDef) and member.has(acc.NATIVE):
             self.sites.policy.knows_readers = False
+            self._use_members_natively(member)
+        if isinstance(member, MethodDef) and self._other_jars_use_pool:
+            self._other_jars_use_pool = False  # one witness is enough
+            self._use_members(member, self._flow.solver.pooled_members)
 
     def fixpoint(self) -> None:
         enqueuer, flow = self.enqueuer, self._flow
@@ -152,17 +155,16 @@ class Reflection(Analysis):
     def _on_cast(self, unknown_objects: int, type_name: str) -> None:
         self.loads.on_cast(unknown_objects, type_name)
 
-    def _takes_any_object(self, method: MethodDef) -> bool:
-        """Whether a parameter can hold a reflected member, or a container of them."""
-        types = self._flow.variables.types
-        return any(types.is_followed(part) and not part.endswith(STRING_DESCRIPTOR) for part in method.proto.parameters)
-
-    def _use_pooled_members(self, witness: MethodDef) -> None:
+    def _use_members(self, witness: MethodDef, members: Cell) -> None:
         """Native code, or another jar, may invoke a `Method` that it is handed as any object."""
-        if not self._uses_pooled_members:
-            self._uses_pooled_members = True
-            call = Call(witness, witness, [], self._flow.solver.nothing, None)
-            self.models.members.expose(call, self._flow.solver.pooled_members)
+        self.models.members.expose(Call(witness, witness, [], self._flow.solver.nothing, None), members)
+
+    def _use_members_natively(self, method: MethodDef) -> None:
+        solver = self._flow.solver
+        members = solver.new_sink(self._member_filter)
+        for slot in self._flow.slots_of(method)[:-1]:
+            solver.connect(slot, members)
+        self._use_members(method, members)
 
     def _forbid_gathering(self) -> None:
         """Forbids repackaging that would change the result of a reflective access check."""

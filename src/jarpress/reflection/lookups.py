@@ -67,7 +67,7 @@ class Lookups:
         self.loads = loads
         self.known_classes = sites.solver.new(None, None)  # all that the program can come by, if rules are trusted
         self.library_fields = LibraryFields(sites.program, sites.solver.texts)
-        self._answers: dict[Query, dict[ClassDef, int]] = {}
+        self._answers: dict[Query, dict[ClassDef, list[Value]]] = {}
         self._pool_answers: dict[tuple[Query, Cell], Cell] = {}
         self._by_name: dict[tuple[ClassDef, int], dict[str, list[Member]]] = {}
         self.index = MemberIndex(sites.program, sites.values)
@@ -89,18 +89,16 @@ class Lookups:
 
     def find(self, query: Query, cause: Cause, classes: list[ClassDef]) -> int:
         """Keeps the members that the query finds in the classes, and returns them."""
-        answers, bits = self._answers.setdefault(query, {}), 0
+        values, answers = self.sites.values, self._answers.setdefault(query, {})
+        members: list[Value] = []
         for cls in classes:
             answer = answers.get(cls)
             if answer is None:
                 found = self._search(query, cause, cls)
-                answer = v.LIBRARY if found.is_in_library else 0
-                for group in found.groups:
-                    answer |= self.sites.values.of_members(_KINDS[query.row.effect], group).bit
-                answers[cls] = answer
-            if answer:
-                bits |= answer
-        return bits
+                answer = answers[cls] = [values.of_members(_KINDS[query.row.effect], group) for group in found.groups]
+                answer += values.listed(v.LIBRARY if found.is_in_library else 0)
+            members += answer
+        return values.set_of(members)
 
     def find_in_pool(self, query: Query, cause: Cause, part: Cell) -> Cell:
         """The same for the classes in a part of the pool. All calls share that search."""

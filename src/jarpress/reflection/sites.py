@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Final, final
+from typing import final
 
 from jarpress.facts import keep
 from jarpress.flow import values as v
@@ -12,6 +12,7 @@ from jarpress.flow.calls import Call
 from jarpress.flow.cells import Cell
 from jarpress.flow.program_flow import ProgramFlow
 from jarpress.flow.routes import Routes
+from jarpress.flow.solver import FEW_OBJECTS
 from jarpress.flow.texts import Slot, Text
 from jarpress.flow.values import Value
 from jarpress.jdk.reflection import Effect
@@ -21,8 +22,6 @@ from jarpress.reflection.scope import ProgramScope
 from jarpress.shake.attribute_policy import AttributePolicy
 from jarpress.shake.enqueuer import Enqueuer
 from jarpress.shake.roots import Cause
-
-_FEW: Final = 4
 
 # It keeps what a value needs, and returns the values that the call gives for it.
 Action = Callable[[Value], int]
@@ -112,7 +111,7 @@ class Sites:
         return target
 
     def _pass_if_few(self, source: Cell, target: Cell, bits: int) -> None:
-        is_few = (source.bits & ~self.values.without_class()).bit_count() <= _FEW
+        is_few = (source.bits & ~self.values.without_class()).bit_count() <= FEW_OBJECTS
         self.solver.add(target, bits if is_few else bits & self.values.without_class() | v.VAGUE)
 
     def apply(self, subject: Cell, purpose: str, action: Action, result: Slot) -> None:
@@ -146,7 +145,7 @@ class _Results:
     """What the values, and the parts of the pool, have given for one purpose. Many calls get the same set at once."""
 
     def __init__(self) -> None:
-        self.by_value: dict[Value, int] = {}
+        self.by_value: dict[Value, list[Value]] = {}
         self.by_part: dict[Cell, Cell] = {}
         self.latest_set = 0
         self.latest_result = 0
@@ -166,18 +165,22 @@ class _Application:
         values, results = self._sites.values, self._results
         unshared = bits & values.without_class()  # what markers and unknown classes mean depends on the call
         shared = bits ^ unshared
-        found = results.latest_result if shared == results.latest_set else 0
-        for value in [] if shared == results.latest_set else values.listed(shared):
-            known = results.by_value.get(value)
-            if known is None:
-                known = results.by_value[value] = self._action(value)
-            if known:
-                found |= known
+        found = results.latest_result if shared == results.latest_set else self._act(shared)
         if shared.bit_count() > 1:
             results.latest_set, results.latest_result = shared, found
         for value in values.listed(unshared):
             found |= self._action(value)
         self._sites.solver.offer(self._result, found)
+
+    def _act(self, bits: int) -> int:
+        values, by_value = self._sites.values, self._results.by_value
+        found: list[Value] = []
+        for value in values.listed(bits):
+            known = by_value.get(value)
+            if known is None:
+                known = by_value[value] = values.listed(self._action(value))
+            found += known
+        return values.set_of(found)
 
     def receive_pooled(self, part: Cell) -> None:
         solver, by_part = self._sites.solver, self._results.by_part

@@ -400,10 +400,12 @@ class Solver:
             cell.feeds_pool = True
             for kind in POOLED_KINDS:
                 bits = self._give_up(bits, kind)
-        elif not self._expands_pool and len(self.values.all) > _MANY_VALUES:
-            if bits & _POOLED_OBJECTS or (bits & self.values.of_kind[v.OBJECT]).bit_count() > FEW_OBJECTS:
-                bits = self._give_up(bits, v.OBJECT)
+        elif not self._expands_pool and len(self.values.all) > _MANY_VALUES and self._has_many_objects(bits):
+            bits = self._give_up(bits, v.OBJECT)
         cell.bits = bits
+
+    def _has_many_objects(self, bits: int) -> bool:
+        return bool(bits & _POOLED_OBJECTS) or (bits & self.values.of_kind[v.OBJECT]).bit_count() > FEW_OBJECTS
 
     def _give_up(self, bits: int, kind: int) -> int:
         given_up = bits & self.values.of_kind[kind]

@@ -20,6 +20,7 @@ from cases import java
         public interface Dial { String getLevel(); }
         static class Knob implements Dial { public String getLevel() { return "high"; } }
         public interface IdleMBean {}
+        static <T> StandardMBean wrap(T bean, Class<T> type) throws Exception { return new StandardMBean(bean, type); }
         static Object read(Object bean, String attribute) throws Exception {
             MBeanServer server = MBeanServerFactory.newMBeanServer();
             return server.getAttribute(server.registerMBean(bean, new ObjectName("a:b=c")).getObjectName(), attribute);
@@ -27,12 +28,13 @@ from cases import java
         public static void main(String[] args) throws Exception {
             System.out.println(read(new Cache(), "Hits"));
             System.out.println(((CompositeData[]) read(new Pool(), "Usages"))[0].get("used"));
-            System.out.println(read(new StandardMBean(new Knob(), Dial.class), "Level"));
+            System.out.println(read(wrap(new Knob(), Dial.class), "Level"));
+            System.out.println(wrap(new Knob(), Dial.class).getMBeanInfo().getClassName());
         }
     }""")
 def test_management_beans(case):
     optimized = case.optimize_and_run()
-    assert optimized.lacks("Main$Cache.unused", "Main$IdleMBean") and optimized.renamed("Main$Knob")
+    assert optimized.lacks("Main$Cache.unused", "Main$IdleMBean")
 
 
 @java("""
@@ -171,3 +173,17 @@ def test_preferences_stay_where_they_were_stored(case):
     }""")
 def test_a_task_copies_the_exceptions_that_it_did_before(case):
     assert case.run("-jar", case.optimize_and_run().result.output) == "same same copy "
+
+
+@java("""
+    public class Main {
+        public static class Setup { public Setup() { System.out.println("set up"); } }
+        public static class Unused { public Unused() {} }
+        public static void main(String[] args) throws Exception {
+            java.util.logging.LogManager.getLogManager().readConfiguration(Main.class.getResourceAsStream("/log.cfg"));
+            java.util.logging.Logger.getLogger("x").fine("not shown");
+        }
+    }""")
+def test_the_configuration_class_of_the_log_manager(case):
+    settings = "other = Main$Unused\r\nconfig = \\\r\n  Main$Setup\r\n"
+    assert case.optimize_and_run(case.jar({"log.cfg": settings})).lacks("Main$Unused")

@@ -15,6 +15,7 @@ _PROGRAM = """
             static int made = 1;
             transient int total;
             int describe() { return 7; }
+            void unused() {}
         }
         static class Parcel implements Serializable {
             private static final long serialVersionUID = 1;
@@ -62,6 +63,25 @@ _STREAMS = {
         'System.out.println(((Parcel) read).content.getClass().getDeclaredField("made").getName());',
         "parcel.content = new Main.Stub();",
     ),
+    "a class that no code names": (
+        'public static class Job implements Runnable { public void run() { System.out.println("ran"); } }',
+        _JDK,
+        "((Runnable) ((Parcel) read).type.getConstructor().newInstance()).run();",
+        "parcel.type = Main.Job.class;",
+    ),
+    "a lambda": (
+        'static class Client { static Object task() { return (Runnable & Serializable) () -> System.out.println("ran"); } }',
+        _JDK,
+        "((Runnable) read).run();",
+        "written = Main.Client.task();",
+    ),
+    "a proxy": (
+        "interface Greeter { String greet(); } static class Echo implements java.lang.reflect.InvocationHandler, Serializable {"
+        "public Object invoke(Object proxy, java.lang.reflect.Method method, Object[] args) { return method.getName(); } }",
+        _JDK,
+        "System.out.println(((Greeter) read).greet());",
+        "written = java.lang.reflect.Proxy.newProxyInstance(Main.class.getClassLoader(), new Class<?>[] {Main.Greeter.class}, new Main.Echo());",
+    ),
     "a stream of the program's": (
         "static class Spy extends ObjectInputStream { Spy(InputStream in) throws IOException { super(in); enableResolveObject(true); }"
         "protected Object resolveObject(Object each) { try { list(each.getClass()); } catch (Exception none) {} return each; } }",
@@ -82,7 +102,8 @@ def _optimize_with_dependency(case):
 def test_reflection_finds_what_was_read(stream, tmp_path):
     case = Case(compile_classes({"Main": _PROGRAM % _STREAMS[stream]}), 17, tmp_path)
     case.run("-cp", case.jar(name="writer.jar"), "Writer")
-    assert case.optimize_and_run().lacks("Writer")
+    result = case.optimize_and_run(case.jar(without=("Writer",)))
+    assert result.lacks("Main$Order.unused")
 
 
 def test_a_dependencys_class_that_only_the_stream_names(tmp_path):
@@ -91,17 +112,18 @@ def test_a_dependencys_class_that_only_the_stream_names(tmp_path):
             public class Main {
                 public static void main(String[] args) throws Exception {
                     Object read = new java.io.ObjectInputStream(new java.io.FileInputStream("saved.bin")).readObject();
-                    System.out.println(((lib.Shape) read).colour());
+                    for (Object each : (java.util.List<?>) read) System.out.println(((lib.Shape) each).colour());
                 }
             }""",
         "lib/Shape": "package lib; public interface Shape extends java.io.Serializable { String colour(); }",
+        "lib/Shapes": "package lib; class Shapes extends java.util.ArrayList<Shape> {{ add(new Dot()); }}",
         "lib/Paint": "package lib; interface Paint { String name(); }",
         "lib/Red": 'package lib; class Red implements Paint, java.io.Serializable { public String name() { return "red"; } }',
         "lib/Dot": "package lib; class Dot implements Shape { Paint paint = new Red(); public String colour() { return paint.name(); } }",
         "lib/Writer": """package lib;
             public class Writer implements java.io.Serializable {
                 public static void main(String[] args) throws Exception {
-                    try (var out = new java.io.ObjectOutputStream(new java.io.FileOutputStream("saved.bin"))) { out.writeObject(new Dot()); }
+                    try (var out = new java.io.ObjectOutputStream(new java.io.FileOutputStream("saved.bin"))) { out.writeObject(new Shapes()); }
                 }
             }""",
     }

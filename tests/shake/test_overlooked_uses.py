@@ -63,6 +63,30 @@ _MEMBERS = {
         "",
         'if (args.length > 1) kind = "key"; On.class.getMethod("on_" + kind).invoke(new On());',
     ),
+    "resource of a model MBean": (
+        "public static class Cache { public int size() { return 4; } }",
+        "",
+        'var size = new javax.management.modelmbean.ModelMBeanOperationInfo("size", "", null, "int", 0);'
+        'var bean = new javax.management.modelmbean.RequiredModelMBean(new javax.management.modelmbean.ModelMBeanInfoSupport("c", "", null, null, new javax.management.modelmbean.ModelMBeanOperationInfo[] {size}, null));'
+        'bean.setManagedResource(new Cache(), "ObjectReference"); System.out.println(bean.invoke("size", null, null));',
+    ),
+    "class of a data flavor": (
+        "static class Node {}",
+        "",
+        'System.out.println(new java.awt.datatransfer.DataFlavor("application/x-java-jvm-local-objectref;class=Main$Node").getRepresentationClass().isInstance(new Node()));',
+    ),
+    "class in a type map of JDBC": (
+        'public static class Point implements java.sql.SQLData { int x; public String getSQLTypeName() { return "P"; } public void readSQL(java.sql.SQLInput in, String type) throws java.sql.SQLException { x = in.readInt(); } public void writeSQL(java.sql.SQLOutput out) {} }'
+        'static class Row implements java.sql.Struct { public String getSQLTypeName() { return "P"; } public Object[] getAttributes() { return new Object[] {5}; } public Object[] getAttributes(Map<String, Class<?>> types) { return getAttributes(); } }',
+        "",
+        'System.out.println(((Point) new javax.sql.rowset.serial.SQLInputImpl(new Object[] {new Row()}, Map.of("P", Point.class)).readObject()).x);',
+    ),
+    "bundle that a control names": (
+        'public static class Texts extends ListResourceBundle { protected Object[][] getContents() { return new Object[][] {{"hi", "hello"}}; } }',
+        "",
+        'var control = new ResourceBundle.Control() { public String toBundleName(String base, Locale locale) { return "Main$".concat(base); } };'
+        'System.out.println(ResourceBundle.getBundle("Texts", Locale.ROOT, control).getString("hi"));',
+    ),
     "a logger's bundle": (
         'public static class Texts extends ListResourceBundle { protected Object[][] getContents() { return new Object[][] {{"hi", "hello"}}; } }',
         "",

@@ -78,7 +78,8 @@ class _FirstShake:
         )
         scope = program_scope(job, loaded)
         self.reflection = Reflection(enqueuer, self.resources, scope, policy)
-        self.class_files = ClassFileReaders(enqueuer, policy, scope, self.reflection.loads)
+        has_main = main_class(job, loaded) is not None
+        self.class_files = ClassFileReaders(enqueuer, policy, scope, self.reflection.loads, has_main)
         is_shared = not (job.dialect.trusts_rules or runs_alone(job, loaded))
         self.serialization = Serialization(enqueuer, policy, is_shared, self.reflection.models.streams.add)
         self.observed = Observed(enqueuer, self.reflection.keeper, policy, self.serialization, not scope.widens)
@@ -91,7 +92,7 @@ class _FirstShake:
             inputs=list(loaded.groups.values()),
             resources=loaded.resources(),
             folders=loaded.roots,
-            has_main=main_class(job, loaded) is not None,
+            has_main=has_main,
             entry_points=loaded.entry_points,
             api=keep_entry_points(enqueuer, job, loaded),
             enqueuer=enqueuer,

@@ -39,8 +39,8 @@ _COMPARED_MARKERS: Final = [v.KEY, v.SEARCHED]
 class Solver:
     """Propagates values and containers along links until nothing changes.
 
-    `on_cast` hears of objects of unknown classes that meet a type, and, with no type, of any unknown value that
-    enters the pool.
+    `on_cast` hears of objects of unknown classes, or from streams, that meet a type. With no type, it hears of any
+    unknown value that enters the pool.
     Unless it `expands_pool`, an object or a `Class` that comes out of the pool is just `VAGUE`.
     """
 
@@ -376,14 +376,14 @@ class Solver:
             if unknown & self._cast_to_pool != unknown:
                 fresh, self._cast_to_pool = unknown & ~self._cast_to_pool, self._cast_to_pool | unknown
                 self._on_cast(fresh, "")
-            bits ^= unknown | bits & (POOLED | COMPARED | LIBRARY | VAGUE)
+            bits ^= unknown | bits & (POOLED | COMPARED | LIBRARY | VAGUE | v.STREAMED)
         elif cell.is_fixed:
             return
         if bits:
             self.add(cell, bits)
 
     def _cast(self, bits: int, passing: Filter) -> None:
-        unknown = bits & self.values.of_kind[v.UNKNOWN_OBJECT]
+        unknown = bits & (self.values.of_kind[v.UNKNOWN_OBJECT] | v.STREAMED)
         if unknown and unknown & passing.has_met != unknown:
             fresh, passing.has_met = unknown & ~passing.has_met, passing.has_met | unknown
             self._on_cast(fresh, passing.name)

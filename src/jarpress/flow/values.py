@@ -30,7 +30,8 @@ VAGUE: Final = 1 << 7  # some class or member that the rules have to cover, when
 KEY: Final = 1 << 8
 SEARCHED: Final = 1 << 9
 COMPARED: Final = KEY | SEARCHED
-_MARKER_COUNT: Final = 10
+STREAMED: Final = 1 << 10  # some object from an object stream, which tells what types those are cast to
+_MARKER_COUNT: Final = 11
 # Unknown values spread furthest. They get low numbers, which keep the ints that hold them short.
 MAX_LOADS: Final = 96
 _UNKNOWN_KINDS: Final = [UNKNOWN_CLASS, UNKNOWN_CONSTRUCTOR, UNKNOWN_OBJECT]

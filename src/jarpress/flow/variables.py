@@ -53,6 +53,7 @@ class Variables:
         self.types = StaticTypes(program)
         self._concrete = self.values.new_filter("", _CONCRETE_KINDS, False, False)
         self._known = self.values.new_filter("", list(range(v.OBJECT, v.UNKNOWN_CLASS)), True, True)
+        self._known.mask |= v.STREAMED
         self._unknown = self.values.new_filter("", [v.UNKNOWN_CLASS, v.UNKNOWN_OBJECT], False, False)
         self._filters: dict[str, Filter] = {}
         self._families: dict[str, Cell] = {}

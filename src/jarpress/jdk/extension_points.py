@@ -9,11 +9,13 @@ class ExtensionPoint:
     """Once the program calls a method whose name starts with one of `callees`, the JDK may load subtypes of `types`.
 
     If it `takes_any_class`, it may also use the public members of a class of any type that some text names.
+    Under the key `setting`, a properties file may name classes of any type for it to instantiate.
     """
 
     callees: tuple[str, ...]
     types: str
     takes_any_class: bool = False
+    setting: str = ""
 
 
 EXTENSION_POINTS: Final = (
@@ -21,7 +23,10 @@ EXTENSION_POINTS: Final = (
         ("java/util/logging/", "java/lang/System.getLogger"),
         "java/util/logging/Handler java/util/logging/Formatter java/util/logging/Filter java/util/logging/LogManager "
         "java/util/ResourceBundle",
+        setting="config",
     ),
+    ExtensionPoint(("java/util/ResourceBundle$Control.<init>",), "java/util/ResourceBundle"),
+    ExtensionPoint(("java/sql/", "javax/sql/"), "java/sql/SQLData"),
     ExtensionPoint(("java/net/URL.<init>", "java/net/URI.toURL"), "java/net/URLStreamHandler java/net/ContentHandler"),
     ExtensionPoint(
         ("javax/security/auth/login/", "javax/security/sasl/", "org/ietf/jgss/"),

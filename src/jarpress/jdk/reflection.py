@@ -73,7 +73,7 @@ class Effect(Enum):
     LOADER_RESOURCE = auto()
     BUNDLE = auto()
     SERVICE = auto()
-    PLUGIN = auto()  # takes a setting that may be the name of a class which the JDK will instantiate
+    PLUGIN = auto()  # takes a setting that may have the names of classes which the JDK will instantiate
     DEFINE = auto()  # a class from bytes
     CLASS_PATH = auto()  # makes a class loader for more jars
     ANY_CLASS = auto()  # returns classes that the caller need not know, such as those on the stack
@@ -363,6 +363,11 @@ ROWS: Final = {
     "java/beans/Statement.<init>": Row(Effect.BEAN_OBJECT, 1),
     "java/beans/Expression.<init>": Row(Effect.BEAN_OBJECT, 1),
     "java/beans/EventHandler.create": Row(Effect.BEAN_OBJECT, 1),
+    **_rows(
+        "javax/management/modelmbean/ModelMBean javax/management/modelmbean/RequiredModelMBean",
+        {"setManagedResource": Row(Effect.BEAN_OBJECT, 1)},
+    ),
+    "java/awt/datatransfer/DataFlavor.<init>": Row(Effect.PLUGIN, name=1, overload=_TEXT_FIRST),
     "java/beans/XMLDecoder.readObject": Row(Effect.PLUGIN),
     "java/beans/Beans.instantiate": Row(Effect.PLUGIN, name=1),
     **_rows("java/util/prefs/Preferences", {"userNodeForPackage systemNodeForPackage": Row(Effect.PACKAGE)}),

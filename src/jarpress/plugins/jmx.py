@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Final, final
 
 from jarpress.facts import keep
+from jarpress.flow.calls import Call
+from jarpress.flow.cells import Cell
+from jarpress.flow.values import Value
 from jarpress.model import access as acc
 from jarpress.model.definitions import ClassDef, MethodDef
-from jarpress.model.refs import TypeRef
 from jarpress.model.signatures import classes_in_signature
 from jarpress.plugins.interface import Host, Plugin
+from jarpress.reflection.sites import program_class
 from jarpress.shake import attribute_policy as attr
 from jarpress.shake.roots import Cause
 
@@ -31,17 +35,25 @@ class Jmx(Plugin):
         self._manager: MethodDef | None = None
         self._unmanaged: list[ClassDef] = []
         self._published: set[ClassDef] = set()
+        host.reflection.models.class_watchers.append(self._watch_interfaces)
 
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
-        if not target.owner.name.startswith(_JMX):
-            return
-        takes_interface = target.name in _PROXYING or (target.is_constructor() and target.owner.name in _WRAPPERS)
-        if takes_interface or target.name in _REGISTERING:
+        if _takes_interface(target) or (target.owner.name.startswith(_JMX) and target.name in _REGISTERING):
             self._manager = self._manager or caller
-        for operand in caller.code.operands if takes_interface and caller.code is not None else []:
-            cls = self.program.classes.get(operand.text) if isinstance(operand, TypeRef) else None
-            if cls is not None and cls.is_interface() and cls in self.enqueuer.class_literals:
-                self._publish(cls, Cause("may be given to JMX by", caller))
+
+    def _watch_interfaces(self, call: Call, classes: Cell) -> None:
+        sites = self.host.reflection.sites
+        if _takes_interface(call.target):
+            action = partial(self._publish_given, Cause("may be given to JMX by", call.caller))
+            sites.apply(classes, "given to JMX", action, sites.solver.nothing)
+
+    def _publish_given(self, cause: Cause, value: Value) -> int:
+        interface = program_class(value)
+        if interface is not None and interface.is_interface():
+            self._publish(interface, cause)
+            for cls in self.program.descendants(interface):
+                keep.forbid(cls, keep.NAME | keep.DISSOLVE, cause.as_reason())  # its MBeanInfo has the name
+        return 0
 
     def class_live(self, cls: ClassDef) -> None:
         self._unmanaged.append(cls)
@@ -81,6 +93,11 @@ class Jmx(Plugin):
                 self.enqueuer.keep(method, cause)
                 names = classes_in_signature(method.signature or method.descriptor)
                 pending += [self.program.classes[name] for name in names if name in self.program.classes]
+
+
+def _takes_interface(target: MethodDef) -> bool:
+    is_wrapper = target.is_constructor() and target.owner.name in _WRAPPERS
+    return is_wrapper or (target.owner.name.startswith(_JMX) and target.name in _PROXYING)
 
 
 def _is_management_interface(cls: ClassDef) -> bool:

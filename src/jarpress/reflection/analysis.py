@@ -86,7 +86,6 @@ class Reflection(Analysis):
     def class_live(self, cls: ClassDef) -> None:
         self.mentions.add_definition(cls)
         self.models.annotations.class_live(cls)
-        self.models.streams.class_live(cls)
         if self._resources.is_named_after(cls.name):
             keep.forbid(cls, keep.NAME | keep.DISSOLVE, "a resource is named after it")
 
@@ -153,7 +152,9 @@ class Reflection(Analysis):
         return known.bits != before
 
     def _on_cast(self, unknown_objects: int, type_name: str) -> None:
-        self.loads.on_cast(unknown_objects, type_name)
+        if unknown_objects & v.STREAMED:
+            self.models.streams.expect(type_name)
+        self.loads.on_cast(unknown_objects & ~v.STREAMED, type_name)
 
     def _use_members(self, witness: MethodDef, members: Cell) -> None:
         """Native code, or another jar, may invoke a `Method` that it is handed as any object."""

@@ -28,16 +28,25 @@ _LOCATORS: Final = ("getResource", "getSystemResource", "getCodeSource", "getURL
 @final
 class ClassFileReaders(Analysis):
     """Keeps the application's classes as they are once reachable code does all of three things: it knows the format of
-    a class file, has a name that ends in `.class`, and asks where its own classes or resources are."""
+    a class file, has a name that ends in `.class`, and asks where its own classes or resources are.
 
-    def __init__(self, enqueuer: Enqueuer, policy: AttributePolicy, scope: ProgramScope, loads: Loads) -> None:
+    A class that does the last two and defines classes loads the application a second time. If the program `has_main`,
+    the transformers of its own agent get its class files too.
+    """
+
+    def __init__(
+        self, enqueuer: Enqueuer, policy: AttributePolicy, scope: ProgramScope, loads: Loads, has_main: bool
+    ) -> None:
         super().__init__("class files", enqueuer)
         self._policy = policy
         self._scope = scope
         self._loads = loads
         self._parser: MethodDef | None = None
-        self._names_files = False
-        self._locates = False
+        self._transformer: MethodDef | None = None
+        self._definers: dict[ClassDef, MethodDef] = {}
+        self._naming_files: set[ClassDef] = set()
+        self._locating: set[ClassDef] = set()
+        self._has_main = has_main
         self._is_waiting = scope.widens
         if scope.widens:
             # A body is decoded only once, and that may be before the parser is found.
@@ -46,7 +55,11 @@ class ClassFileReaders(Analysis):
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         owner = target.owner.name
         if owner.startswith("java/") and target.name.startswith(_LOCATORS):
-            self._locates = True
+            self._locating.add(caller.owner)
+        elif target.name == "defineClass":
+            self._definers.setdefault(caller.owner, caller)
+        elif owner == "java/lang/instrument/Instrumentation" and target.name == "addTransformer" and self._has_main:
+            self._transformer = self._transformer or caller
         elif owner == "java/lang/classfile/ClassFile" and target.name == "parse":
             self._parser = self._parser or caller
 
@@ -59,19 +72,28 @@ class ClassFileReaders(Analysis):
                 if code is not None and operand is not None and code.ops[index] in (op.LDC, op.INVOKEDYNAMIC):
                     for constant in parts_of(operand):
                         self._note(constant, method)
-        if self._parser is not None and self._names_files and self._locates:
+        reader = self._reader()
+        if reader is not None:
             self._is_waiting = False
-            cause = Cause("has a class file that may be read by", self._parser)
+            cause = Cause("has a class file that may be read by", reader)
             related = set(self._loads.candidates(self._scope.own_jar))
             for cls in self.program.classes.values():
                 if self._scope.is_own(cls) or cls in related:
                     self._keep_file(cls, cause)
 
+    def _reader(self) -> MethodDef | None:
+        if self._parser is not None and self._naming_files and self._locating:
+            return self._parser
+        reloading = self._naming_files & self._locating
+        return next((method for cls, method in self._definers.items() if cls in reloading), self._transformer)
+
     def _note(self, constant: Operand, method: MethodDef) -> None:
         if isinstance(constant, StringConstant):
-            self._names_files = self._names_files or constant.text.endswith(".class")
-            self._locates = self._locates or constant.text == "java.class.path"
-            if constant.text in _ATTRIBUTES:
+            if constant.text.endswith(".class"):
+                self._naming_files.add(method.owner)
+            elif constant.text == "java.class.path":
+                self._locating.add(method.owner)
+            elif constant.text in _ATTRIBUTES:
                 self._parser = self._parser or method
         elif isinstance(constant, Number) and constant.kind == op.INT and constant.bits & 0xFFFFFFFF == _MAGIC:
             self._parser = self._parser or method

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from codecs import BOM_UTF8
 from functools import partial
 from typing import Final, final
 
@@ -21,6 +23,7 @@ from jarpress.reflection.sites import Sites, program_class
 from jarpress.shake.roots import Cause
 
 _LAUNCHERS: Final = ("java/lang/ProcessBuilder.start", "java/lang/Runtime.exec")
+_NAME: Final = re.compile(r"[\w$./]+")
 _MAIN_KEYS: Final = ("main([Ljava/lang/String;)V", "main()V")
 
 
@@ -53,6 +56,8 @@ class JdkServices:
             for cls in [cls for supertype in point.types.split() for cls in self._loads.subtypes(supertype)]:
                 if not cls.has(acc.ABSTRACT):
                     self._keeper.keep_plugin(cause, cls)
+            for value in self._values_of(point.setting) if point.setting else []:
+                self._keep_named_plugins(cause, value)
             if point.takes_any_class:
                 self._mentions.subscribe(partial(self._keep_public, cause))
         if name.startswith(_LAUNCHERS) and not self._launches:
@@ -134,10 +139,20 @@ class JdkServices:
                     self._keeper.keep_plugin(cause, cls)
 
     def _keep_plugins(self, call: Call, row: Row, names: list[str]) -> None:
-        for name in names:
+        for setting in names:
+            self._keep_named_plugins(self._sites.cause(call, "is given to the JDK"), setting)
+
+    def _keep_named_plugins(self, cause: Cause, setting: str) -> None:
+        for name in _NAME.findall(setting):
             cls = self._sites.program.classes.get(name.replace(".", "/"))
             if cls is not None:
-                self._keeper.keep_plugin(self._sites.cause(call, "is given to the JDK"), cls)
+                self._keeper.keep_plugin(cause, cls)
+
+    def _values_of(self, key: str) -> list[str]:
+        """In all resources that could be properties files. A backslash continues a line."""
+        line = re.compile(rb"^[ \t]*%s[ \t=:]((?:\\\r?\n|.)*)" % key.encode(), re.MULTILINE)
+        files = [data.removeprefix(BOM_UTF8) for data in self._sites.scope.resources()]
+        return [value.decode("utf-8", "replace") for data in files for value in line.findall(data)]
 
     def _locate(self, call: Call, row: Row, names: list[str]) -> None:
         sites, cause = self._sites, self._sites.cause(call, "is found")

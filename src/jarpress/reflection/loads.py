@@ -32,7 +32,7 @@ from jarpress.support.diagnostics import short_path
 
 _MAX_SEPARATE_LOADS: Final = 64
 # These say next to nothing of a class.
-_ANY_OBJECT: Final = (OBJECT, SERIALIZABLE, CLONEABLE, "java/lang/Comparable")
+ANY_OBJECT: Final = (OBJECT, SERIALIZABLE, CLONEABLE, "java/lang/Comparable")
 
 
 @final
@@ -93,7 +93,7 @@ class Loads:
 
     def bound_by_type(self, unknown: Value, type_name: str) -> None:
         load = self.unknown[unknown.load]
-        if type_name in _ANY_OBJECT:
+        if type_name in ANY_OBJECT:
             self.widen(unknown, "its instances go where their type does not matter")
         elif type_name not in load.bounds:
             load.bounds[type_name] = None
@@ -180,7 +180,7 @@ class Loads:
                 sites.note_unresolved(call, Effect.LOAD)
                 bits |= v.LIBRARY | sites.values.of_load(v.UNKNOWN_CLASS, self._start(call, classes)).bit
                 self._mentioned_classes(call)
-                bits |= 0 if is_bounded else self._own_classes(call)
+                bits |= 0 if is_bounded else self.own_classes(call)
         sites.solver.add(classes, bits)
 
     def _load_exactly(self, call: Call, name: str) -> int:
@@ -242,7 +242,7 @@ class Loads:
         sites.solver.add(load.classes, self._candidates[jar])
         sites.solver.link(self._mentioned_classes(call), load.classes)
 
-    def _own_classes(self, call: Call) -> int:
+    def own_classes(self, call: Call) -> int:
         scope, cause = self._sites.scope, self._sites.cause(call, "may be loaded")
         self._sites.note_guess(cause, "may load any class of the application")
         if self._own is None:

@@ -59,7 +59,8 @@ class Models:
         self.unseen = unseen = UnseenCode(sites, loads, lookups, annotations, mentions)
         self.shown_names = shown_names = ShownNames(sites, loads, annotations)
         self.identities = Identities(sites)
-        self.streams = ObjectStreams(sites)
+        self.streams = ObjectStreams(sites, loads, unseen)
+        self.class_watchers: list[Callable[[Call, Cell], None]] = []  # of each `Class` that a method with no row gets
         self.package_attributes = PackageAttributes(sites)
         self.resource_requests = ResourceRequests(sites)
         classes = ClassQuestions(sites, loads, mentions)
@@ -91,6 +92,8 @@ class Models:
             (unseen.add_bean, [Effect.BEAN, Effect.BEAN_OBJECT]),
             (unseen.add_generator, [Effect.DEFINE, Effect.CLASS_PATH]),
         ]
+        if sites.scope.widens:
+            self.class_watchers.append(unseen.add_class_argument)
         self._models = {effect: model for model, effects in groups for effect in effects}
 
     def add(self, call: Call, row: Row | None) -> bool:
@@ -132,8 +135,9 @@ class Models:
         for position, descriptor in enumerate(target.proto.parameters):
             name = class_in_descriptor(descriptor) if "java/lang/" in descriptor else None
             is_plain = target.owner.is_foreign or target.owner.name.startswith(_PLAIN_PACKAGES)
-            if name == CLASS and sites.scope.widens and not is_plain:
-                self.unseen.add_class_argument(call, sites.cell(call, first + position))
+            if name == CLASS and not is_plain:
+                for watcher in self.class_watchers:
+                    watcher(call, sites.cell(call, first + position))
             elif name in MIRROR_KINDS and v.CLASS not in MIRROR_KINDS[name or ""]:
                 self.members.expose(call, sites.cell(call, first + position))
 

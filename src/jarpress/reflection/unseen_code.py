@@ -94,7 +94,7 @@ class UnseenCode:
             self._jars_with_plugins.add(jar)
 
     def add_class_argument(self, call: Call, classes: Cell) -> None:
-        """The JDK is given a `Class` for a purpose that has no row, and so may instantiate it."""
+        """The JDK is given a `Class` for a purpose that has no row, and so may instantiate or name it."""
         action = partial(self._keep_plugin, self._sites.cause(call, "is given to the JDK"))
         self._sites.apply(classes, "given to the JDK", action, self._solver.nothing)
 
@@ -118,6 +118,8 @@ class UnseenCode:
         cls = program_class(value)
         if cls is not None and cls.has(acc.PUBLIC):
             self._keeper.keep_plugin(cause, cls)
+        elif cls is not None:
+            self._keeper.keep_name(cause, cls)
         return 0
 
     def _proxy(self, call: Call, cause: Cause, value: Value) -> int:

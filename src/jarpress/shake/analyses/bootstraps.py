@@ -14,7 +14,7 @@ from jarpress.shake.enqueuer import Analysis, Enqueuer
 from jarpress.shake.roots import Cause, pin
 
 _HARMLESS: Final = (CONCATENATION, "java/lang/runtime/ObjectMethods")
-_DESERIALIZER: Final = "$deserializeLambda$(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;"
+LAMBDA_DESERIALIZER: Final = "$deserializeLambda$(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;"
 
 
 @final
@@ -62,7 +62,11 @@ class Bootstraps(Analysis):
         """`$deserializeLambda$` recognises a lambda by the names in its call site."""
         cause = Cause("is named by a serializable lambda in", method)
         keep.forbid(method, keep.INLINE, "it creates a serializable lambda")
-        named: list[Definition | None] = [method.owner, method.owner.method(_DESERIALIZER), *self._implemented(made)]
+        named: list[Definition | None] = [
+            method.owner,
+            method.owner.method(LAMBDA_DESERIALIZER),
+            *self._implemented(made),
+        ]
         target = resolve(self.program, made.implementation.member)
         named += [target, None if target is None else target.owner]
         named += [self.program.classes.get(name) for name in classes_in_operand(site)]

@@ -8,7 +8,7 @@ Two more markers stand in the same way for all that the program compares or sear
 and comparators with any of it.
 
 Once the pool holds thousands of classes, nearly every reflective call gets them all, and telling values apart gains
-little. The pool is then *flooded*: all cells give up their values, which keeps time and memory linear.
+little. The pool is then *flooded*: all cells give up their values, and hold only markers.
 """
 
 from __future__ import annotations

@@ -9,13 +9,15 @@ class ExtensionPoint:
     """Once the program calls a method whose name starts with one of `callees`, the JDK may load subtypes of `types`.
 
     If it `takes_any_class`, it may also use the public members of a class of any type that some text names.
-    Under the key `setting`, a properties file may name classes of any type for it to instantiate.
+    Under a key that fits the pattern `setting`, a properties file may name classes of any type for it to instantiate.
+    It may call the public methods that start like one of `methods` on any class that it comes by.
     """
 
     callees: tuple[str, ...]
     types: str
     takes_any_class: bool = False
     setting: str = ""
+    methods: tuple[str, ...] = ()
 
 
 EXTENSION_POINTS: Final = (
@@ -54,7 +56,12 @@ EXTENSION_POINTS: Final = (
     ),
     ExtensionPoint(("java/sql/DriverManager.",), "java/sql/Driver"),
     ExtensionPoint(
-        ("javax/naming/InitialContext.", "javax/naming/directory/Initial", "javax/naming/ldap/Initial"),
+        (
+            "javax/naming/InitialContext.",
+            "javax/naming/directory/Initial",
+            "javax/naming/ldap/Initial",
+            "javax/naming/spi/",
+        ),
         "javax/naming/spi/InitialContextFactory javax/naming/spi/ObjectFactory javax/naming/spi/StateFactory "
         "javax/net/SocketFactory",
     ),
@@ -72,6 +79,30 @@ EXTENSION_POINTS: Final = (
         ("javax/swing/",),
         "javax/swing/LookAndFeel javax/swing/plaf/ComponentUI javax/swing/text/EditorKit",
         takes_any_class=True,
+    ),
+    ExtensionPoint(
+        (
+            "javax/swing/JTable.",
+            "javax/swing/JComboBox.",
+            "javax/swing/JFormattedTextField",
+            "javax/swing/text/Default",
+        ),
+        "",
+        methods=("<init>(Ljava/lang/String;)", "valueOf(Ljava/lang/String;)"),
+    ),
+    ExtensionPoint(
+        ("javax/imageio/spi/", "javax/imageio/metadata/"),
+        "javax/imageio/metadata/IIOMetadataFormat javax/imageio/ImageReader javax/imageio/ImageWriter "
+        "javax/imageio/spi/ImageReaderWriterSpi",
+    ),
+    ExtensionPoint(
+        ("java/util/concurrent/ForkJoin", "java/util/concurrent/CompletableFuture.", "java/util/stream/"),
+        "java/util/concurrent/ForkJoinPool$ForkJoinWorkerThreadFactory",
+    ),
+    ExtensionPoint(
+        ("java/lang/System.getProperties", "java/lang/System.setPropert", "java/security/Security.setProperty"),
+        "",
+        setting=r"(?:javax?|jdk|sun|com\.sun)\.[\w.]+",
     ),
     ExtensionPoint(("java/util/prefs/",), "java/util/prefs/PreferencesFactory"),
     ExtensionPoint(("javax/xml/parsers/DocumentBuilderFactory.new",), "javax/xml/parsers/DocumentBuilderFactory"),

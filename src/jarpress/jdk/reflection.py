@@ -6,9 +6,11 @@ no row may keep what it is given and hand it back later, and may instantiate a `
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 from typing import Final
 
 from jarpress.model.definitions import MethodDef
+from jarpress.model.descriptors import OBJECT
 
 
 class Effect(Enum):
@@ -68,6 +70,7 @@ class Effect(Enum):
     READ = auto()
     WRITE = auto()
     HANDLE = auto()  # makes a handle of a member, whose uses are not followed
+    HANDLE_MEMBER = auto()  # returns the member of a handle
     HANDLE_TYPE = auto()  # returns the classes in the signature of a handle's member
     RESOURCE = auto()  # relative to a class
     LOADER_RESOURCE = auto()
@@ -83,6 +86,7 @@ class Effect(Enum):
     FRAME_FILE = auto()
     FRAME_LINE = auto()
     FRAME_TEXT = auto()
+    SEARCH_TEXT = auto()  # which may be that of a stack trace
     LOG = auto()  # records its caller's class and method
 
 
@@ -91,7 +95,8 @@ class Row:
     """`subject`, `name` and `other` count operands from the receiver, or are -1. A lookup with no name lists all.
 
     Only a descriptor that starts with `overload` counts. A lookup that `is_handle` returns a handle, whose uses are
-    not followed. One that `is_generic` reads a generic signature.
+    not followed. One that `is_generic` reads a generic signature. With `of_type`, the subject is any instance of that
+    type. A call that has a second effect gives it as `also`.
     """
 
     effect: Effect
@@ -103,6 +108,8 @@ class Row:
     is_handle: bool = False
     is_generic: bool = False
     overload: str = "("
+    of_type: str = ""
+    also: "Row | None" = None
 
 
 def _rows(owners: str, methods: dict[str, Row]) -> dict[str, Row]:
@@ -248,6 +255,10 @@ _LOOKUP_ROWS: Final = {
     "defineClass defineHiddenClass defineHiddenClassWithClassData": Row(Effect.DEFINE),
     "lookupModes hasPrivateAccess hasFullPrivilegeAccess": _NONE,
 }
+# Like a class that is defined, a description can link to whatever the program has the name of.
+_DESCRIPTIONS: Final = " ".join(
+    f"java/lang/constant/{kind}Desc" for kind in ("Constant", "Class", "MethodType", "MethodHandle", "DynamicConstant")
+)
 _LOG_METHODS: Final = "log logrb severe warning info config fine finer finest"
 
 ROWS: Final = {
@@ -290,6 +301,14 @@ ROWS: Final = {
     "java/lang/invoke/MethodHandles.lookup": Row(Effect.CALLER_LOOKUP),
     "java/lang/invoke/MethodHandles.privateLookupIn": _SAME,
     "java/lang/invoke/MethodHandles.publicLookup": _NONE,
+    **_rows(
+        "java/lang/invoke/MethodHandles java/lang/invoke/MethodHandleInfo", {"reflectAs": Row(Effect.HANDLE_MEMBER)}
+    ),
+    **_rows(_DESCRIPTIONS, {"resolveConstantDesc": Row(Effect.DEFINE)}),
+    "java/lang/Enum.describeConstable": Row(Effect.NAME),
+    "java/lang/management/LockInfo.getClassName": Row(Effect.NAME, of_type=OBJECT),
+    "java/lang/management/ThreadInfo.getLockName": Row(Effect.NAME, of_type=OBJECT),
+    **_rows("java/lang/String", {"contains indexOf lastIndexOf startsWith": Row(Effect.SEARCH_TEXT)}),
     "java/lang/invoke/MethodHandle.type": Row(Effect.HANDLE_TYPE),
     **_rows("java/lang/invoke/VarHandle", {"varType coordinateTypes accessModeType": Row(Effect.HANDLE_TYPE)}),
     **_rows(
@@ -346,6 +365,9 @@ ROWS: Final = {
     "java/net/URLClassLoader.<init>": Row(Effect.CLASS_PATH),
     "java/net/URLClassLoader.newInstance": Row(Effect.CLASS_PATH),
     "javax/tools/ToolProvider.getSystemJavaCompiler": Row(Effect.CLASS_PATH),
+    "java/util/spi/ToolProvider.run": Row(Effect.CLASS_PATH),
+    "com/sun/tools/javac/Main.compile": Row(Effect.CLASS_PATH),
+    "jdk/jshell/JShell.eval": Row(Effect.CLASS_PATH),
     **_rows(
         "java/lang/ModuleLayer", {"defineModulesWithOneLoader defineModulesWithManyLoaders": Row(Effect.CLASS_PATH)}
     ),
@@ -362,7 +384,14 @@ ROWS: Final = {
     "java/beans/XMLEncoder.writeObject": Row(Effect.BEAN_OBJECT, 1),
     "java/beans/Statement.<init>": Row(Effect.BEAN_OBJECT, 1),
     "java/beans/Expression.<init>": Row(Effect.BEAN_OBJECT, 1),
-    "java/beans/EventHandler.create": Row(Effect.BEAN_OBJECT, 1),
+    "java/beans/EventHandler.create": Row(
+        Effect.BEAN_OBJECT, 1, also=Row(Effect.PROXY, also=Row(Effect.BEAN_OBJECT, of_type="java/util/EventObject"))
+    ),
+    "javax/swing/TransferHandler.<init>": Row(
+        Effect.BEAN_OBJECT, overload=_TEXT_FIRST, of_type="javax/swing/JComponent"
+    ),
+    "jdk/dynalink/DynamicLinkerFactory.createLinker": Row(Effect.BEAN_OBJECT, of_type=OBJECT),
+    "jdk/dynalink/beans/BeansLinker.<init>": Row(Effect.BEAN_OBJECT, of_type=OBJECT),
     **_rows(
         "javax/management/modelmbean/ModelMBean javax/management/modelmbean/RequiredModelMBean",
         {"setManagedResource": Row(Effect.BEAN_OBJECT, 1)},
@@ -442,6 +471,14 @@ def row_of(target: MethodDef) -> Row | None:
     if row is not None and row.effect is Effect.SERVICE:
         return Row(Effect.SERVICE, parameters.index("Ljava/lang/Class;"))
     return row if row is not None and target.descriptor.startswith(row.overload) else None
+
+
+@cache
+def reflective_owners(method_name: str) -> list[str]:
+    """The classes of `java.lang` and below whose method of this name inspects classes, members or frames."""
+    idle = (Effect.NONE, Effect.SHOW, Effect.LOG, Effect.SEARCH_TEXT)
+    names = [name for name, row in ROWS.items() if name.endswith(f".{method_name}") and row.effect not in idle]
+    return [name.partition(".")[0] for name in names if name.startswith("java/lang/")]
 
 
 def hashes_argument(target: MethodDef) -> bool:

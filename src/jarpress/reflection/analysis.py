@@ -86,6 +86,7 @@ class Reflection(Analysis):
     def class_live(self, cls: ClassDef) -> None:
         self.mentions.add_definition(cls)
         self.models.annotations.class_live(cls)
+        self.models.services.class_live(cls)
         if self._resources.is_named_after(cls.name):
             keep.forbid(cls, keep.NAME | keep.DISSOLVE, "a resource is named after it")
 
@@ -131,6 +132,7 @@ class Reflection(Analysis):
         """Once the shake is over."""
         self._forbid_gathering()
         self.models.frames.finish()
+        self.models.searched_traces.finish()
         self.models.identities.finish(renames)
 
     def release(self) -> None:

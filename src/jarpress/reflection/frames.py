@@ -20,6 +20,7 @@ from jarpress.shake.roots import Cause
 from jarpress.ssa.ir import PHI, Node
 
 _ANY_FRAME: Final = "may read any frame of the stack, so names stay and little is inlined"
+_LOGGER: Final = "java/lang/System$Logger"
 _FRAME: Final = "java/lang/StackTraceElement"
 _WALKED_FRAME: Final = "java/lang/StackWalker$StackFrame"
 _MAX_SEARCHED: Final = 64  # names that frames are compared with; past that, any name
@@ -56,8 +57,8 @@ class Frames:
             if call.node is not None and any(_takes_apart(user) for user in call.node.users):
                 self._observe(cause, True, True)
             sites.variables.turn_into_text(call.operands[0], self._is_only_message(call))
-        elif row.effect is Effect.LOG and call.node is None:
-            self._observe(cause, True, True)  # through a method reference, the record names whoever calls that
+        elif row.effect is Effect.LOG and (call.node is None or sites.program.inherits(call.caller.owner, _LOGGER)):
+            self._observe(cause, True, True)  # the record names whoever calls the method reference or the logger
         elif row.effect is Effect.LOG:
             keep.forbid(call.caller, keep.RENAME | keep.INLINE, "a log record names it")
             sites.keeper.keep_name(cause, call.caller.owner)

@@ -44,6 +44,7 @@ class JdkServices:
         self._called: set[MethodDef] = set()
         self._located: set[tuple[Call, str]] = set()
         self._launches = False
+        self._conventions: list[tuple[tuple[str, ...], Cause]] = []
 
     def library_called(self, target: MethodDef, caller: MethodDef) -> None:
         if target in self._called or not self._sites.scope.widens_at(caller):
@@ -58,11 +59,22 @@ class JdkServices:
                     self._keeper.keep_plugin(cause, cls)
             for value in self._values_of(point.setting) if point.setting else []:
                 self._keep_named_plugins(cause, value)
+            if point.methods:
+                self._conventions.append((point.methods, cause))
+                for cls in [live for live in self._sites.enqueuer.live if isinstance(live, ClassDef)]:
+                    self.class_live(cls)
             if point.takes_any_class:
                 self._mentions.subscribe(partial(self._keep_public, cause))
         if name.startswith(_LAUNCHERS) and not self._launches:
             self._launches = True
             self._mentions.subscribe(partial(self._keep_main, Cause("may be run in a JVM started by", caller)))
+
+    def class_live(self, cls: ClassDef) -> None:
+        for starts, cause in self._conventions:
+            for method in [] if cls.is_library else cls.methods:
+                if method.key.startswith(starts) and method.has(acc.PUBLIC):
+                    self._keeper.keep_member(cause, cls, method)
+                    self._sites.flow.expose(method)
 
     def add(self, call: Call, row: Row) -> None:
         sites, effect = self._sites, row.effect
@@ -148,9 +160,9 @@ class JdkServices:
             if cls is not None:
                 self._keeper.keep_plugin(cause, cls)
 
-    def _values_of(self, key: str) -> list[str]:
+    def _values_of(self, keys: str) -> list[str]:
         """In all resources that could be properties files. A backslash continues a line."""
-        line = re.compile(rb"^[ \t]*%s[ \t=:]((?:\\\r?\n|.)*)" % key.encode(), re.MULTILINE)
+        line = re.compile(rb"^[ \t]*%s[ \t=:]((?:\\\r?\n|.)*)" % keys.encode(), re.MULTILINE)
         files = [data.removeprefix(BOM_UTF8) for data in self._sites.scope.resources()]
         return [value.decode("utf-8", "replace") for data in files for value in line.findall(data)]
 

@@ -12,7 +12,7 @@ from jarpress.flow.calls import Call
 from jarpress.flow.cells import ANY_LENGTH, Cell
 from jarpress.flow.texts import WILDCARD, Slot, matches
 from jarpress.flow.values import Value
-from jarpress.jdk.reflection import Effect, Row, row_of
+from jarpress.jdk.reflection import Effect, Row, reflective_owners, row_of
 from jarpress.model import access as acc
 from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, Member, MethodDef
@@ -276,6 +276,8 @@ class _Lookup:
             if names and not self._searches_everywhere:
                 self._searches_everywhere = True
                 sites.solver.watch(self._lookups.known_classes, self._search_known)
+        elif value.is_marker(v.LIBRARY) and self._row.effect is Effect.METHOD and sites.scope.widens:
+            return v.LIBRARY | self._search_reflection(query)
         elif value.kind == v.UNKNOWN_CLASS and is_constructor and not self._row.is_handle:
             return sites.values.of_load(v.UNKNOWN_CONSTRUCTOR, value.load).bit
         elif value.kind != v.MARKER:
@@ -284,6 +286,14 @@ class _Lookup:
             if patterns:
                 loads.widen(value, f"{call.caller.describe()} calls {call.target.name} on it")
         return value.bit & (v.LIBRARY | v.VAGUE)
+
+    def _search_reflection(self, query: Query) -> int:
+        """A library's class may be one of reflection's own, as in `frame.getClass().getMethod("getClassName")`."""
+        bits = 0
+        for name in sorted(query.names) if len(query.names) <= _MAX_LIBRARY_NAMES else []:
+            owners = [cls for cls in map(self._sites.program.find, reflective_owners(name)) if cls is not None]
+            bits |= self._lookups.find(self._query({name}, []), self._cause, owners)
+        return bits
 
     def _search_known(self, bits: int) -> None:
         query = self._query(self._names, [])

@@ -50,6 +50,9 @@ class MemberUses:
         action = partial(self._answer, row, self._sites.cause(call, "is reached"))
         sites.apply(sites.cell(call, row.subject), f"{row.effect.name} {row.is_generic}", action, sites.output(call))
 
+    def add_handle_member(self, call: Call, row: Row) -> None:
+        self._solver.connect(self._exposed, call.result)
+
     def add_handle_type(self, call: Call, row: Row) -> None:
         """Handles are not followed, so the types of all their members go into the pool, where the call finds them."""
         if self._sites.scope.widens and not self._reads_handle_types:

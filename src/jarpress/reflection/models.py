@@ -10,10 +10,10 @@ from jarpress.flow import values as v
 from jarpress.flow.calls import Call
 from jarpress.flow.cells import Cell
 from jarpress.flow.static_types import MIRROR_KINDS
-from jarpress.flow.texts import Text
+from jarpress.flow.texts import Slot, Text
 from jarpress.flow.values import Value
 from jarpress.jdk.reflection import Effect, Row, hashes_argument
-from jarpress.model.descriptors import CLASS, class_in_descriptor
+from jarpress.model.descriptors import CLASS, class_in_descriptor, descriptor_of
 from jarpress.reflection.annotations import Annotations
 from jarpress.reflection.classes import ClassQuestions
 from jarpress.reflection.frames import Frames
@@ -28,6 +28,7 @@ from jarpress.reflection.object_streams import ObjectStreams
 from jarpress.reflection.package_attributes import PackageAttributes
 from jarpress.reflection.resource_requests import ResourceRequests
 from jarpress.reflection.resources import Resources
+from jarpress.reflection.searched_traces import SearchedTraces
 from jarpress.reflection.shown_names import ShownNames
 from jarpress.reflection.sites import Sites, program_class
 from jarpress.reflection.unseen_code import UnseenCode
@@ -59,6 +60,7 @@ class Models:
         self.unseen = unseen = UnseenCode(sites, loads, lookups, annotations, mentions)
         self.shown_names = shown_names = ShownNames(sites, loads, annotations)
         self.identities = Identities(sites)
+        self.searched_traces = SearchedTraces(sites)
         self.streams = ObjectStreams(sites, loads, unseen)
         self.class_watchers: list[Callable[[Call, Cell], None]] = []  # of each `Class` that a method with no row gets
         self.package_attributes = PackageAttributes(sites)
@@ -71,6 +73,8 @@ class Models:
             (self._add_caller_lookup, [Effect.CALLER_LOOKUP]),
             (self._add_lookup, [Effect.FIELD, Effect.METHOD, Effect.CONSTRUCTOR]),
             (self._add_handle, [Effect.HANDLE]),
+            (members.add_handle_member, [Effect.HANDLE_MEMBER]),
+            (self.searched_traces.add, [Effect.SEARCH_TEXT]),
             (members.add_handle_type, [Effect.HANDLE_TYPE]),
             (loads.add, [Effect.LOAD]),
             (classes.add, list(classes.answers)),
@@ -109,9 +113,7 @@ class Models:
             self._models[Effect.ENCLOSING_CLASS](call, Row(Effect.ENCLOSING_CLASS))
         for operand in call.operands if call.target.name in _COMPARING else []:
             self._solver.connect(operand, self._solver.searched)
-        if row.effect is not Effect.NONE:
-            self._models[row.effect](call, row)
-            self.resource_requests.add(call, row)
+        self._add_effects(call, row)
         if row.effect is Effect.GET_CLASS and call.target.name == "getClass":
             self.identities.add(call)
         elif row.effect is Effect.PACKAGE and call.target.name == "getPackage":
@@ -126,6 +128,16 @@ class Models:
             self._solver.offer_container(call.result, self._solver.new_container(False, call.caller))
         return True
 
+    def _add_effects(self, call: Call, row: Row) -> None:
+        if row.of_type:
+            operands: list[Slot] = [self._sites.variables.family(descriptor_of(row.of_type))]
+            self._models[row.effect](Call(call.caller, call.target, operands, call.result, call.node), row)
+        elif row.effect is not Effect.NONE:
+            self._models[row.effect](call, row)
+            self.resource_requests.add(call, row)
+        if row.also is not None:
+            self._add_effects(call, row.also)
+
     def _add_arguments(self, call: Call) -> None:
         """A method without a row may use the members that it is given, and instantiate the classes."""
         target, sites = call.target, self._sites
@@ -138,6 +150,8 @@ class Models:
             if name == CLASS and not is_plain:
                 for watcher in self.class_watchers:
                     watcher(call, sites.cell(call, first + position))
+            elif name == CLASS and target.owner.name.startswith("java/lang/invoke/") and sites.scope.widens:
+                sites.apply(sites.cell(call, first + position), "method type", self._keep_nesting, self._solver.nothing)
             elif name in MIRROR_KINDS and v.CLASS not in MIRROR_KINDS[name or ""]:
                 self.members.expose(call, sites.cell(call, first + position))
 

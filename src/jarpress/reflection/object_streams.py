@@ -48,6 +48,7 @@ class ObjectStreams:
         self._read = solver.new(None, None)  # all that any stream may give
         self._read.is_unbounded = True
         self._interfaces = solver.new(None, None)  # that a read value is expected to have
+        self._field_types = solver.new(None, None)
         self._followed: list[Definition] | None = []
         self._reader: Call | None = None
         self._cause = Cause("may be named in an object stream that is read by")
@@ -73,6 +74,8 @@ class ObjectStreams:
     def add_call(self, call: Call) -> None:
         if call.target.owner.name.startswith(_READERS):
             self._fill(call.result, call.caller)
+        elif call.target.owner.name == "java/io/ObjectStreamField":
+            self._solver.connect(self._field_types, call.result)
 
     def add(self, definition: Definition) -> None:
         """A serializable class, or a member that a stream uses."""
@@ -87,6 +90,7 @@ class ObjectStreams:
             self._fill(slot, definition)
             for name in classes_in_signature(definition.signature or definition.descriptor):
                 self.expect(name)
+                self._solver.add(self._field_types, sites.flow.class_value(name))
         if self._followed is None:
             sites.flow.expose(definition)
         else:

@@ -1,6 +1,9 @@
 """Unless the rules are trusted, a reflective call keeps all that it can reach, and no more than its bounds allow."""
 
-from cases import java
+from cases import Case, java
+from jvm import compile_classes, find_test_jdk
+
+import jarpress
 
 _OPAQUE = "static String opaque(String text) { return new String(text.toCharArray()); }"
 
@@ -94,3 +97,22 @@ def test_fields_of_what_a_serializer_is_handed(case):
     }""")
 def test_names_in_a_template(case):
     assert case.optimize_and_run(case.jar({"view.txt": "Page: <title>"})).lacks("Main$Page.other")
+
+
+def test_an_unknown_name_finds_no_class_that_was_renamed_within_its_package(tmp_path):
+    sources = {
+        "app/Main": """package app;
+            public class Main {
+                public static void main(String[] args) {
+                    System.out.println(lib.Tool.task().getClass().getPackageName());
+                    try { Class.forName("lib,a".replace(",", ".")); } catch (ClassNotFoundException absent) { return; }
+                    System.out.println("found");
+                }
+            }""",
+        "lib/Tool": "package lib; public class Tool { public static Object task() { return new Object() {}; } }",
+    }
+    case = Case(compile_classes(sources), 17, tmp_path)
+    application = case.jar(manifest="Main-Class: app.Main\n", without=("lib/",))
+    dependency = case.jar(manifest="", without=("app/",), name="lib.jar")
+    result = jarpress.optimize([application, dependency], tmp_path / "out.jar", jdk=find_test_jdk(17))
+    assert case.run("-jar", result.output) == "lib\n"

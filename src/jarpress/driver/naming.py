@@ -30,7 +30,7 @@ def naming_for(job: Job, loaded: Loaded, absent_classes: list[str], member_names
         # The module path refuses a jar with classes in the unnamed package.
         is_module = any(manifest.get("Automatic-Module-Name") for manifest in loaded.manifests())
         naming.package = "" if runs_alone(job, loaded) and not (is_module or loads_any) else _own_package(loaded)
-    naming.mark = _own_package(loaded) if job.is_library else ""
+    naming.mark = _own_package(loaded) if job.is_library or loads_any else ""
     naming.class_words = _words(config.class_dictionary)
     naming.member_words = _words(config.member_dictionary)
     naming.package_words = _words(config.package_dictionary)

@@ -34,7 +34,7 @@ class Naming:
     renames: bool = True
     package: str | None = None
     flatten: bool = False
-    mark: str = ""  # starts the new name of a class that stays in its package, which another jar may share
+    mark: str = ""  # starts the new name of a class that stays in its package, where others may look for names
     class_words: list[str] = field(default_factory=list)
     member_words: list[str] = field(default_factory=list)
     package_words: list[str] = field(default_factory=list)

@@ -26,7 +26,6 @@ from jarpress.passes.members.widen_access import widen_access
 from jarpress.passes.merging.horizontal import merge_horizontally
 from jarpress.passes.merging.vertical import merge_vertically
 from jarpress.passes.method.algebra import simplify_algebra
-from jarpress.passes.method.array_tables import pack_array_tables
 from jarpress.passes.method.branches import fold_branches
 from jarpress.passes.method.casts import remove_casts
 from jarpress.passes.method.concatenation import expand_concatenations
@@ -45,6 +44,7 @@ from jarpress.passes.naming.library_names import follow_library_names
 from jarpress.passes.naming.line_numbers import number_lines
 from jarpress.passes.naming.member_names import name_members
 from jarpress.passes.splitting.split_methods import split_methods
+from jarpress.passes.tables.array_tables import pack_array_tables
 from jarpress.plugins.table import PLUGIN_PASSES
 from jarpress.reflection.direct import direct_calls
 from jarpress.reflection.direct.cache_lookups import cache_lookups

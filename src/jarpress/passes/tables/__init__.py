@@ -1,0 +1,1 @@
+"""Turns tables that are spelled out as code into strings and loops."""

@@ -22,6 +22,7 @@ from jarpress.passes.members.propagate_permissions import propagate_permissions,
 from jarpress.passes.members.rebinding import rebind_members
 from jarpress.passes.members.removed_code import explain_removed_code
 from jarpress.passes.members.signatures import shrink_signatures
+from jarpress.passes.members.unread_attributes import drop_unread_attributes
 from jarpress.passes.members.widen_access import widen_access
 from jarpress.passes.merging.horizontal import merge_horizontally
 from jarpress.passes.merging.vertical import merge_vertically
@@ -123,6 +124,7 @@ OPTIMIZE: Final[list[Pass | Repeat]] = [
     Pass("cache lookups", cache_lookups, "code/simplification/object"),
     Pass("set tables aside", set_tables_aside),
     Pass("propagate permissions", propagate_permissions),
+    Pass("unread attributes", drop_unread_attributes, "method/removal/parameter"),
     *[Pass(*row) for row in PLUGIN_PASSES],
     *_round(relowers=True),
     *_round(),  # what a round learns about arguments and fields is first used by the next

@@ -232,7 +232,7 @@ NOT_HORIZONTAL = {
         SIBLINGS.replace("class B", "@Deprecated class B"),
         {"rules": "-keepattributes *Annotation*"},
     ),
-    "type test": (CALLS + "fails(() -> out(((B) a).b));", SIBLINGS, {}),
+    "type test": (CALLS + "fails(() -> out(((B) a).b));", SIBLINGS, {"rename": False}),
     "array type": (CALLS + "Object[] all = new B[1]; fails(() -> all[0] = a);", SIBLINGS, {}),
     "initializer": (CALLS, with_in_b('static { out("init"); }'), {}),
     "constructor reference": (
@@ -283,6 +283,42 @@ def test_an_array_of_arrays_still_refuses_a_row_of_a_superclass(optimize, rows):
     )
     main = f"Object[][] rows = {rows}; fails(() -> rows[0] = new A[n(0)]); for (I i : new I[] {{new B(), new C()}}) out(i.stay());"
     assert merged(optimize, main, others).output.split() == ["java.lang.ArrayStoreException", "1", "2"]
+
+
+def test_narrow_fields_may_be_idle_in_greater_numbers(optimize):
+    others = with_in_b("int c = n(1), d = n(2), e = n(3), g = n(4), h = n(5), j = n(6), k = n(7);")
+    others = others.replace("b % v", "(b + c + d + e + g + h + j + k) % v")
+    assert merged(optimize, CALLS, others).count("A", "B") == 1
+    assert merged(optimize, CALLS, others, goal="speed").has("A", "B")
+
+
+VOLATILE = "-keepclassmembers class * { volatile <fields>; }"
+
+
+def test_a_rule_for_volatile_fields_does_not_keep_classes_apart(optimize):
+    result = merged(
+        optimize,
+        CALLS,
+        SIBLINGS.replace("{ int ", "{ volatile int ").replace("I { volatile int stay", "I { int stay"),
+        rules=VOLATILE,
+    )
+    assert result.count("A", "B") == 1 and {"a", "b"} <= set(result.members("A"))
+
+
+def test_kept_fields_of_one_name_keep_their_classes_apart(optimize):
+    classes = [
+        f"class {name} implements I {{ {field} = n(1); public int stay(int d) {{ return {field[-1]} + {ord(name)}; }} }}"
+        for name, field in (("A", "int w"), ("B", "volatile int v"), ("C", "volatile int v"))
+    ]
+    main = "for (I i : new I[] { new A(), new B(), new C() }) out(i.stay(1));"
+    result = merged(optimize, main, "interface I { int stay(int d); }" + "".join(classes), rules=VOLATILE)
+    assert result.count("A", "B", "C") == 2
+
+
+def test_the_class_of_a_field_updater_is_not_merged(optimize):
+    updater = 'java.util.concurrent.atomic.AtomicIntegerFieldUpdater.newUpdater(B.class, "c")'
+    others = with_in_b(f"volatile int c; int stayCount() {{ return {updater}.incrementAndGet(this); }}")
+    assert merged(optimize, CALLS + "out(new B().stayCount());", others, rules=VOLATILE, trust_rules=True).has("A", "B")
 
 
 def test_every_policy_has_a_case():
@@ -349,13 +385,13 @@ def test_a_static_method_moves_to_its_only_user(optimize):
     body = 'out(String.join("-", new TreeSet<>(List.of("b", "a" + v))));'
     others = f"""class A {{ static void helper(int v) {{ {body * 4} }} int stay() {{ return n(1); }} }}
         class B {{ void stay(int v) {{ {body} A.helper(v); A.helper(v + 1); A.helper(v + 2); }} }}"""
-    main = "Object a = new A(), b = new B(); if (yes()) { a = yes() ? a : b; b = yes() ? b : a; } out(((A) a).stay()); ((B) b).stay(n(1));"
+    main = "out(new A().stay()); new B().stay(n(1)); out(A.class.isInstance(args) || B.class.isInstance(args));"
     assert [row["what"] for row in merged(optimize, main, others).changes("move statics")] == ["move to p.B"]
 
 
 def test_why_names_the_policy(harness, tmp_path):
-    jar = Optimizer(harness, tmp_path).compile(CALLS + "fails(() -> out(((B) a).b));", "", SIBLINGS)
+    jar = Optimizer(harness, tmp_path).compile(CALLS + "out(B.class.isInstance(a));", "", SIBLINGS)
     (tmp_path / "rules.pro").write_text("-keep class p.T { *; }")
     text = jarpress("why", "--not-merged", "p.B", jar, "--rules", tmp_path / "rules.pro").stdout
-    assert text.startswith("p.B remains a class.") and "type test: a cast" in text
+    assert text.startswith("p.B remains a class.") and "class literal: the program holds" in text
     assert "is not a class" in jarpress("why", "--not-merged", "p.B.stay", jar, status=1).stderr

@@ -183,7 +183,7 @@ def test_a_method_that_may_get_a_null_receiver_is_not_made_static(optimize):
 def test_a_bridge_goes_unless_a_trace_could_show_it(optimize, line_numbers):
     others = """class A { public void go() { out(1); } }
         class B extends A { public void go() { super.go(); } } class C extends A { public void go() { out(2); } }"""
-    main = "for (A a : new A[] { new A(), new B(), new C() }) { a.go(); out(a instanceof B); }"
+    main = "for (A a : new A[] { new A(), new B(), new C() }) { a.go(); out(B.class.isInstance(a)); }"
     result = optimize(main, "", others, line_numbers=line_numbers)
     assert ("go" in result.members("B")) == line_numbers
 

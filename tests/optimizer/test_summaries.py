@@ -159,7 +159,7 @@ USERS = {
     ),
     "side effects": (
         "f();",
-        "static void f() { I i = yes() ? new A() : new B(); i.stay(); out(i instanceof A); out(i instanceof B); }",
+        "static void f() { I i = yes() ? new A() : new B(); i.stay(); out(A.class.isInstance(i)); out(B.class.isInstance(i)); }",
         "interface I { int stay(); } class A implements I { public int stay() { return 1; } } "
         "class B implements I { public int stay() { return 2; } }",
         "stay",

@@ -3,6 +3,7 @@
 from typing import final
 
 from jarpress.analysis.classes.initializers import Initializers
+from jarpress.analysis.classes.type_tests import TestsOfClass, find_type_tests
 from jarpress.analysis.classes.uses import ClassUses
 from jarpress.analysis.cost import Pools
 from jarpress.analysis.mobility import Mobility
@@ -22,6 +23,7 @@ class MergeAnalyses:
         self.program = context.program
         self.facts = RoundFacts(context.dispatch(), context.program_facts)
         self._uses: ClassUses | None = None
+        self._type_tests: dict[str, TestsOfClass] | None = None
         self.pools = Pools(context.program.classes)
         self.mobility = Mobility(context.program, self.pools)
         self.initializers = Initializers(self.facts)
@@ -33,6 +35,12 @@ class MergeAnalyses:
         if self._uses is None:
             self._uses = ClassUses(self.program)
         return self._uses
+
+    def tests_of(self, cls: ClassDef) -> TestsOfClass | None:
+        """The tests in code that could tell a class without subtypes from its siblings."""
+        if self._type_tests is None:
+            self._type_tests = find_type_tests(self.program)
+        return self._type_tests.get(cls.name)
 
     def depends_on_package(self, cls: ClassDef) -> bool:
         if cls not in self._package_bound:

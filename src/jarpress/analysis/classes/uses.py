@@ -18,8 +18,8 @@ from jarpress.program.resolution import resolve_method
 
 @final
 class ClassUses:
-    """Uses of classes. By name. `tested` is by a cast, `instanceof` or `catch`. `users` are the classes whose code
-    names the class.
+    """Uses of classes. By name. `tested` is by a cast, `instanceof` or `catch`, and `tested_by_jvm` by a `catch` or
+    a lambda's class. `users` are the classes whose code names the class.
 
     `described` classes are in an annotation, or in a generic signature that somebody may read. `enclosing` ones have
     a nested class that still says so. `self_aware` ones call something that looks at its caller's class.
@@ -28,6 +28,7 @@ class ClassUses:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.tested: set[str] = set()
+        self.tested_by_jvm: set[str] = set()
         self.tested_as_array: set[str] = set()
         self.made_as_array: set[str] = set()
         self.literals: set[str] = set()
@@ -40,6 +41,7 @@ class ClassUses:
             seen: set[Operand] = set()
             for method in cls.methods:
                 self._scan_code(method, seen)
+        self.tested.update(self.tested_by_jvm)
 
     def _scan_attributes(self, cls: ClassDef) -> None:
         self.enclosing.update([row.outer for row in cls.inner_classes if row.outer is not None])
@@ -72,7 +74,7 @@ class ClassUses:
         code = method.code
         if code is None:
             return
-        self.tested.update([handler.catch_type for handler in code.handlers if handler.catch_type is not None])
+        self.tested_by_jvm.update([handler.catch_type for handler in code.handlers if handler.catch_type is not None])
         for index, operand in enumerate(code.operands):
             if isinstance(operand, TypeRef):
                 self._note_type(code.ops[index], operand.text)
@@ -112,7 +114,7 @@ class ClassUses:
         if made is not None:
             # The lambda's class casts its arguments and its result.
             for name in made.instantiated.classes:
-                self.tested.add(name)
+                self.tested_by_jvm.add(name)
                 self.tested_as_array.add(name)
             if isinstance(made.implementation.member, MethodRef):
                 self._note_call(caller, made.implementation.member)

@@ -3,7 +3,7 @@
     class A { int f() { return 1; } }  class B { int f() { return 2; } }
     class A { int id; int f() { return id == 0 ? 1 : 2; } }
 
-Legal when nothing can tell, as `transform.merging.policies` defines. Groups are chosen by the pool entries they share.
+Legal when nothing can tell, as `policies` defines. Groups are chosen by the pool entries they share.
 """
 
 from typing import Final, final
@@ -13,19 +13,23 @@ from jarpress.analysis.cost import CLASS_BYTES, METHOD_BYTES, body_bytes, initia
 from jarpress.facts import keep
 from jarpress.facts.jdk_behaviour import UNTESTED_INTERFACES
 from jarpress.model import access as acc
-from jarpress.model.definitions import ClassDef, MethodDef
+from jarpress.model.definitions import ClassDef, FieldDef, MethodDef
 from jarpress.model.descriptors import OBJECT
 from jarpress.opt.context import Context
 from jarpress.opt.merge_analyses import MergeAnalyses
 from jarpress.passes.merging import policies
+from jarpress.passes.merging.id_tests import IdTests, cost_of_tests
 from jarpress.passes.merging.merger import Merger
-from jarpress.passes.merging.siblings import fuse, overrides
+from jarpress.passes.merging.siblings import fuse, new_class_id, overrides
 from jarpress.program.resolution import lookup_method
 
 _LARGEST_GROUP_BYTES: Final = 16000
 _LARGEST_HOST_BYTES: Final = 60000
 _MOST_DISPATCHED: Final = 12  # a longer switch would keep HotSpot from inlining the dispatcher
-_MOST_IDLE_FIELDS: Final = 6
+_MOST_IDLE_BYTES: Final = 48
+_MOST_IDLE_BYTES_FOR_SPEED: Final = 24
+_FIELD_BYTES: Final = {"Z": 1, "B": 1, "C": 2, "S": 2, "J": 8, "D": 8}
+_WORD_BYTES: Final = 4
 _GROUPS_TRIED: Final = 24
 _DISPATCH_BYTES: Final = 14
 _UNNOTICED_AT_STARTUP: Final = 1500
@@ -42,7 +46,7 @@ class _Group:
         self.entries = _entries(analyses, first)
         self.size = _size(first)
         self.fields = _field_counts(first)
-        self.fewest_fields = sum(self.fields.values())
+        self.smallest_object = _object_bytes(self.fields)
         # What the other classes add to the first.
         self.added_entries = 0
         self.added_initializer_bytes = 0
@@ -86,6 +90,7 @@ class _Planner:
             self.startup = startup_classes(analyses.facts)
         else:
             self.startup = {cls for cls in analyses.program.classes.values() if counts.is_in_startup(cls)}
+        self.most_idle_bytes = _MOST_IDLE_BYTES_FOR_SPEED if analyses.context.settings.for_speed else _MOST_IDLE_BYTES
         self.untested_defaults = _untested_defaults(analyses)
         self.kin: dict[str, list[_Group]] = {}
         self.group_of: dict[ClassDef, _Group] = {}
@@ -98,14 +103,15 @@ class _Planner:
         if counts is not None and sum([counts.runs(method.origin) for method in dispatched]) > _MOST_DISPATCHES:
             self.analyses.context.decisions.decline(cls, "merge with a sibling", "speed: its overrides run too often")
             return
-        group = self._join(cls, groups[-_GROUPS_TRIED:], _DISPATCH_BYTES * len(dispatched))
+        cost = _DISPATCH_BYTES * len(dispatched) + cost_of_tests(self.analyses.tests_of(cls))
+        group = self._join(cls, groups[-_GROUPS_TRIED:], cost)
         if group is None:
             groups.append(self._group(cls))
         else:
             group.classes.append(cls)
             fields = _field_counts(cls)
             group.fields = _union(group.fields, fields)
-            group.fewest_fields = min(group.fewest_fields, sum(fields.values()))
+            group.smallest_object = min(group.smallest_object, _object_bytes(fields))
 
     def place_holder(self, cls: ClassDef) -> None:
         if cls in self.group_of:
@@ -149,10 +155,12 @@ class _Planner:
         analyses = self.analyses
         entries = _entries(analyses, cls)
         savings = {group: sum([size for key, size in entries.items() if key in group.entries]) for group in groups}
+        for group in groups if cls in analyses.context.instantiated else []:
+            savings[group] -= cost_of_tests(analyses.tests_of(group.classes[0])) if len(group.classes) == 1 else 0
         objection = "kinship: no class that is free to merge has the same supertypes"
         for group in sorted(groups, key=savings.__getitem__)[::-1]:
             saving = CLASS_BYTES + savings[group] - cost
-            found = self._objection(cls, group) if saving > 0 else "cost: dispatch takes more than the merge saves"
+            found = self._objection(cls, group) if saving > 0 else "cost: class ids take more than the merge saves"
             if found is None and self.merger.admit(cls, group.classes[0], f"it saves about {saving} bytes"):
                 group.add(analyses, cls)
                 self.group_of[cls] = group
@@ -163,7 +171,7 @@ class _Planner:
 
     def _objection(self, cls: ClassDef, group: _Group) -> str | None:
         analyses, target = self.analyses, group.classes[0]
-        is_sibling = cls in analyses.context.instantiated
+        is_sibling, renames = cls in analyses.context.instantiated, analyses.context.settings.naming.renames
         if group.size + _size(cls) > (_LARGEST_GROUP_BYTES if is_sibling else _LARGEST_HOST_BYTES):
             return "size: the merged class would be too large"
         if is_sibling and len(group.classes) >= _MOST_DISPATCHED:
@@ -172,18 +180,22 @@ class _Planner:
         if limit is not None:
             return f"pool size: {limit}"
         counts = _field_counts(cls)
-        fewest = min(group.fewest_fields, sum(counts.values()))
-        if is_sibling and sum(_union(group.fields, counts).values()) > fewest + _MOST_IDLE_FIELDS:
+        idle_bytes = _object_bytes(_union(group.fields, counts)) - min(group.smallest_object, _object_bytes(counts))
+        if is_sibling and idle_bytes > self.most_idle_bytes:
             return "object size: objects would carry too many unused fields"
+        is_tested = analyses.tests_of(cls) is not None or analyses.tests_of(target) is not None
+        if is_sibling and is_tested and not target.has(acc.PUBLIC):
+            return "package access: a test of the class id needs a public class"
         if (cls in self.startup) != any(holder in self.startup for holder in group.classes + group.holders):
             idle = group.size if cls in self.startup else _size(cls)
             if idle > _UNNOTICED_AT_STARTUP or self.counts is not None:
                 return "start-up: it would load code that it does not need"
+        keeps_names = not all(analyses.may_rename(field) for field in cls.fields) or not renames
         problem = None if is_sibling else _objection_of_host(analyses, cls, group)
         for other in group.classes + group.holders:
-            if other is target or not analyses.context.settings.naming.renames:
+            if other is target or keeps_names:
                 problem = problem or policies.first_objection_to_pair(policies.HORIZONTAL_PAIR, analyses, cls, other)
-            if not analyses.context.settings.naming.renames:
+            if keeps_names:
                 problem = problem or policies.first_objection_to_pair(policies.HORIZONTAL_PAIR, analyses, other, cls)
         return problem
 
@@ -192,13 +204,32 @@ class _Planner:
         if not groups:
             return
         self.merger.begin()
+        class_ids = self._rewrite_tests([group for group in groups if len(group.classes) > 1])
         for group in groups:
             if len(group.classes) > 1:
-                fuse(self.merger, group.classes)
+                fuse(self.merger, group.classes, class_ids.get(group))
             for holder in group.holders:
                 for member in holder.members():
                     self.merger.move(member, group.classes[0])
         self.merger.finish()
+
+    def _rewrite_tests(self, groups: list[_Group]) -> dict[_Group, FieldDef]:
+        """Returns the class ids that the tests read. This precedes fusing, which would take two methods for equal if
+        they differed only in the class that they test for."""
+        context = self.analyses.context
+        id_tests = IdTests(context)
+        class_ids: dict[_Group, FieldDef] = {}
+        testers: dict[MethodDef, None] = {}
+        for group in groups:
+            tested = [tests for tests in map(self.analyses.tests_of, group.classes) if tests is not None]
+            if tested:
+                class_ids[group] = new_class_id(context, group.classes[0])
+                id_tests.add(group.classes, class_ids[group])
+            for tests in tested:
+                testers.update(tests.methods)
+        for method in testers:
+            id_tests.rewrite(method)
+        return class_ids
 
 
 def _objection_of_host(analyses: MergeAnalyses, holder: ClassDef, group: _Group) -> str | None:
@@ -253,6 +284,10 @@ def _field_counts(cls: ClassDef) -> dict[str, int]:
             key = f"{field.access & ~acc.SYNTHETIC} {field.descriptor}"
             counts[key] = counts.get(key, 0) + 1
     return counts
+
+
+def _object_bytes(counts: dict[str, int]) -> int:
+    return sum([count * _FIELD_BYTES.get(key.partition(" ")[2], _WORD_BYTES) for key, count in counts.items()])
 
 
 def _union(first: dict[str, int], second: dict[str, int]) -> dict[str, int]:

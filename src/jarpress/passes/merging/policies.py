@@ -83,7 +83,18 @@ def _subtypes(analyses: MergeAnalyses, cls: ClassDef) -> str | None:
 
 
 def _type_test(analyses: MergeAnalyses, cls: ClassDef) -> str | None:
-    return "a cast, instanceof or catch tests for it" if cls.name in analyses.uses.tested else None
+    if cls.name not in analyses.uses.tested:
+        return None
+    if cls.name in analyses.uses.tested_by_jvm:
+        return "a catch or a lambda tests for it"
+    tests, settings = analyses.tests_of(cls), analyses.context.settings
+    if tests is None or cls.is_interface() or cls not in analyses.context.instantiated:
+        return "it is tested for, and has no objects that could hold a class id"
+    if tests.fixed_in is not None:
+        return f"{tests.fixed_in.describe()} tests for it, and cannot be changed"
+    if tests.casts and not (settings.naming.renames and keep.may(cls, keep.RENAME)):
+        return "a cast tests for it, and would show its name if it failed"
+    return "a cast or instanceof tests for it, which is faster without a class id" if settings.for_speed else None
 
 
 def _array_type(analyses: MergeAnalyses, cls: ClassDef) -> str | None:

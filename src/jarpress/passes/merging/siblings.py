@@ -1,4 +1,4 @@
-"""Makes one class of several with the same superclass. A class id is added only if some call needs it."""
+"""Makes one class of several with the same superclass. A class id is added only if a call or a test needs it."""
 
 from typing import final
 
@@ -8,6 +8,7 @@ from jarpress.model import opcodes as op
 from jarpress.model.definitions import ClassDef, FieldDef, MethodDef
 from jarpress.model.refs import method_ref
 from jarpress.model.signatures import map_descriptor
+from jarpress.opt.context import Context
 from jarpress.opt.method_equivalence import fingerprint
 from jarpress.opt.namespace import is_visible_in
 from jarpress.opt.synthesis import Synthesis
@@ -15,9 +16,16 @@ from jarpress.passes.merging.merger import Merger
 from jarpress.program.resolution import lookup_method
 
 
-def fuse(merger: Merger, group: list[ClassDef]) -> None:
-    """Into the first."""
-    _Fusion(merger, group).run()
+def fuse(merger: Merger, group: list[ClassDef], class_id: FieldDef | None) -> None:
+    """Into the first. A `class_id` is given if type tests read it."""
+    _Fusion(merger, group, class_id).run()
+
+
+def new_class_id(context: Context, target: ClassDef) -> FieldDef:
+    """Fusing adds it to the class."""
+    class_id = FieldDef(target, context.fresh_name("classId"), "I", acc.PUBLIC | acc.FINAL)
+    class_id.origin.synthesized = True
+    return class_id
 
 
 def overrides(merger: Merger, method: MethodDef) -> bool:
@@ -28,13 +36,13 @@ def overrides(merger: Merger, method: MethodDef) -> bool:
 class _Fusion:
     """Merges the members of one group of sibling classes."""
 
-    def __init__(self, merger: Merger, group: list[ClassDef]) -> None:
+    def __init__(self, merger: Merger, group: list[ClassDef], class_id: FieldDef | None) -> None:
         self.merger = merger
         self.rewrite = merger.rewrite
         self.context = merger.analyses.context
         self.group = group
         self.target = group[0]
-        self.class_id: FieldDef | None = None
+        self.class_id = class_id
 
     def run(self) -> None:
         merger, target = self.merger, self.target
@@ -48,6 +56,8 @@ class _Fusion:
                     merger.move(method, target)
         for methods in virtuals.values():
             self._combine(methods)
+        if self.class_id is not None:
+            target.add_field(self.class_id)
         self._combine_constructors()
         interfaces = [name for cls in self.group for name in cls.interfaces]
         self.rewrite.supertypes[target] = [target.super_name or "", *interfaces]
@@ -118,9 +128,7 @@ class _Fusion:
 
     def _class_id(self) -> FieldDef:
         if self.class_id is None:
-            self.class_id = FieldDef(self.target, self.context.fresh_name("classId"), "I", acc.PUBLIC | acc.FINAL)
-            self.class_id.origin.synthesized = True
-            self.target.add_field(self.class_id)
+            self.class_id = new_class_id(self.context, self.target)
         return self.class_id
 
     def _combine_constructors(self) -> None:

@@ -2,7 +2,7 @@
 
     abstract class Shape { int sides; }  class Square extends Shape { }      class Square { int sides; }
 
-Legal when `transform.merging.policies` has no objection, and no two signatures collide that cannot be renamed.
+Legal when `policies` has no objection, and no two signatures collide that cannot be renamed.
 """
 
 from typing import Final

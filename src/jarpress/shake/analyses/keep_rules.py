@@ -92,6 +92,9 @@ class KeepRules(Analysis):
             # Only the enum's Class leads to these, and an enum whose Class is reachable is not unboxed.
             keep.forbid(member, changes, cause.text)
         else:
+            if isinstance(member, FieldDef) and not member.is_static() and _is_for_updaters(rule):
+                # An updater needs the Class too, and a class whose Class is reachable is not merged.
+                changes &= ~keep.MERGE_HORIZONTALLY
             pin(self.program, member, changes, cause.text)
             keep.forbid(cls, changes & (keep.DISSOLVE | keep.DROP_ATTRIBUTES), cause.text)
         if rule.include_code:

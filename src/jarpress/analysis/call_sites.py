@@ -73,5 +73,5 @@ class CallSites:
                 known = joined.get(method, arguments)
                 joined[method] = [join(facts.program, known[position], v) for position, v in enumerate(arguments)]
         for method, arguments in joined.items():
-            if method not in self.fixed and facts.usage.knows_all_uses(method):
+            if method not in self.fixed and facts.handles.knows_all_uses(method):
                 facts.program_facts.arguments[method] = arguments

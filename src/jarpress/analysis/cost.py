@@ -1,5 +1,7 @@
 """The cost model: about how many bytes of class file things take."""
 
+from __future__ import annotations
+
 from typing import Final, final
 
 from jarpress.classfile.encoding import code_bytes, ldc_constant, worst_offsets
@@ -59,6 +61,17 @@ class Pools:
         self._bodies: dict[Code, dict[str, int]] = {}
         self._entries: dict[Operand, dict[str, int]] = {}
         self._full: dict[ClassDef, bool] = {}
+
+    def renewed(self, classes: dict[str, ClassDef]) -> Pools:
+        """The pools of the program as it is now. What is known of bodies and operands carries over."""
+        pools = Pools(classes)
+        pools._entries = self._entries
+        for cls in classes.values():
+            for method in cls.methods:
+                code = method.code
+                if code is not None and code in self._bodies:
+                    pools._bodies[code] = self._bodies[code]
+        return pools
 
     def of(self, cls: ClassDef) -> dict[str, int]:
         """The class's pool entries, each with the number of its users."""

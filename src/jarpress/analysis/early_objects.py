@@ -12,7 +12,7 @@ import sys
 from typing import Final, final
 
 from jarpress.analysis.dispatch import Dispatch, Targets
-from jarpress.analysis.usage import Usage
+from jarpress.analysis.handles import Handles
 from jarpress.facts import effects as fx
 from jarpress.facts import keep
 from jarpress.facts.jdk_behaviour import library_summary
@@ -63,12 +63,13 @@ class _Reach:
 class EarlyObjects:
     """Searches the code that static initializers can run, including what libraries and lambdas call back."""
 
-    def __init__(self, dispatch: Dispatch, usage: Usage, program_facts: ProgramFacts) -> None:
+    def __init__(self, dispatch: Dispatch, handles: Handles, program_facts: ProgramFacts) -> None:
         self._dispatch = dispatch
         self._program = dispatch.program
-        self._usage = usage
+        self._handles = handles
         self._program_facts = program_facts
         self._steps: dict[MethodDef, _Steps] = {}
+        self._opaque: dict[Targets, bool] = {}
         self._reaches: dict[MethodDef, _Reach] = {}
         self._overriders: dict[ClassDef, list[MethodDef]] = {}
         self._reach_of_callbacks: _Reach | None = None
@@ -115,7 +116,7 @@ class EarlyObjects:
 
     def _search_callbacks(self) -> _Reach:
         if self._reach_of_callbacks is None:
-            roots = [member for member in self._usage.by_handle if isinstance(member, MethodDef)]
+            roots = [member for member in self._handles.members if isinstance(member, MethodDef)]
             for cls in self._dispatch.instantiated:
                 roots += self._library_overriders(cls)
             self._reach_of_callbacks = self._search(roots, sys.maxsize)
@@ -125,6 +126,7 @@ class EarlyObjects:
         reach = _Reach()
         seen: set[MethodDef] = set()
         seen_calls: set[Targets] = set()
+        seen_made: set[ClassDef] = set()
         pending = roots.copy()
         callbacks: list[MethodDef] = []
         while pending and not reach.is_cut_short:
@@ -134,13 +136,16 @@ class EarlyObjects:
                 steps = self._steps_of(method)
                 pending += steps.initializers
                 for targets in steps.calls:
-                    pending += [] if targets in seen_calls else targets.methods
-                    seen_calls.add(targets)
+                    if targets not in seen_calls:
+                        seen_calls.add(targets)
+                        pending += targets.methods
                 for targets in steps.handles:
                     callbacks += targets.methods
                 for cls in steps.made:
-                    reach.made.update(self._program.ancestry(cls).types.values())
-                    callbacks += self._library_overriders(cls)
+                    if cls not in seen_made:
+                        seen_made.add(cls)
+                        reach.made.update(self._program.ancestry(cls).types.values())
+                        callbacks += self._library_overriders(cls)
                 for cls in steps.made + steps.initialized:
                     if cls not in reach.initialized:
                         chain = self._program.ancestry(cls).chain
@@ -173,30 +178,31 @@ class EarlyObjects:
         if steps is None:
             steps = self._steps[method] = _Steps()
             steps.reflects = method.has(acc.NATIVE)
-            steps.initializers = [other for other in self._usage.needs.get(method, {}) if other.is_class_initializer()]
             if method.is_static() or method.is_constructor():
                 steps.initializers += self._dispatch.initializers(method.owner)  # if a handle is what calls it
                 steps.initialized.append(method.owner)
-            if method.is_constructor() and method in self._usage.by_handle:
+            if method.is_constructor() and method in self._handles.members:
                 steps.made.append(method.owner)
             code = method.code
-            for index, operand in enumerate([] if code is None else code.operands):
-                if code is not None and operand is not None:
-                    self._add_step(steps, method, code.ops[index], operand)
+            if code is not None:
+                for index, operand in enumerate(code.operands):
+                    if operand is not None:
+                        self._add_step(steps, method, code.ops[index], operand)
         return steps
 
     def _add_step(self, steps: _Steps, method: MethodDef, opcode: int, operand: Operand) -> None:
         if isinstance(operand, MethodRef):
             targets = self._dispatch.targets(method.owner, opcode, operand, OBJECT, False)
             steps.calls.append(targets)
-            in_library = [target for target in targets.methods if target.owner.is_library]
-            if not targets.is_complete or any(library_summary(other, False).effects == fx.ALL for other in in_library):
+            if self._may_run_anything(targets):
                 steps.calls_unknown = True
                 steps.reflects = steps.reflects or _is_reflective(operand)
         elif isinstance(operand, FieldRef):
             field = resolve_field(self._program, operand) if opcode <= op.PUTSTATIC else None
             if field is not None:
                 steps.initialized.append(field.owner)
+                if field.owner is not method.owner:
+                    steps.initializers += self._dispatch.initializers(field.owner)
                 if opcode == op.GETSTATIC and _may_hold_callback(field):
                     steps.static_reads.add(field.owner)
         elif isinstance(operand, (Dynamic, Handle)):
@@ -209,6 +215,16 @@ class EarlyObjects:
                     steps.reflects = steps.reflects or _is_reflective(part.member)
         elif opcode == op.NEW and operand.text in self._program.classes:
             steps.made.append(self._program.classes[operand.text])
+            steps.initializers += self._dispatch.initializers(steps.made[-1])
+
+    def _may_run_anything(self, targets: Targets) -> bool:
+        if not targets.is_complete:
+            return True
+        known = self._opaque.get(targets)
+        if known is None:
+            in_library = [target for target in targets.methods if target.owner.is_library]
+            known = self._opaque[targets] = any(library_summary(other, False).effects == fx.ALL for other in in_library)
+        return known
 
 
 def _is_reflective(ref: MethodRef) -> bool:

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from jarpress.analysis.dispatch import Dispatch, Targets
 from jarpress.analysis.early_objects import EarlyObjects
+from jarpress.analysis.handles import Handles
 from jarpress.analysis.joins import join, meet
 from jarpress.analysis.usage import Usage
 from jarpress.facts import effects as fx
@@ -30,13 +31,21 @@ class RoundFacts:
         self.program = dispatch.program
         self.dispatch = dispatch
         self.program_facts = program_facts
-        self.usage = Usage(dispatch)
-        self.early_objects = EarlyObjects(dispatch, self.usage, program_facts)
+        self.handles = Handles(dispatch)
+        self.early_objects = EarlyObjects(dispatch, self.handles, program_facts)
+        self._usage: Usage | None = None
         self.finished: set[MethodDef] = set()
         self._declared: dict[str, Value] = {}
         self._library: dict[MethodDef, Summary] = {}
         self._quiet: set[ClassDef] = set()
         self._finalized: dict[ClassDef, bool] = {}
+
+    @property
+    def usage(self) -> Usage:
+        """Made on first use, which must come before the program is changed. Most passes over classes do without."""
+        if self._usage is None:
+            self._usage = Usage(self.dispatch)
+        return self._usage
 
     def declared(self, descriptor: str) -> Value:
         """The abstract value that a declared type implies. An interface implies nothing: any object verifies as one."""
@@ -65,7 +74,7 @@ class RoundFacts:
         return declared if known is None else meet(self.program, known, declared)
 
     def can_track(self, field: FieldDef) -> bool:
-        return self.usage.knows_all_uses(field) and keep.may(field, keep.PROPAGATE_VALUE)
+        return self.handles.knows_all_uses(field) and keep.may(field, keep.PROPAGATE_VALUE)
 
     def targets(self, call: Node, caller: MethodDef) -> Targets:
         known = call.targets
@@ -127,8 +136,10 @@ class RoundFacts:
         """Like `initializes_quietly`, for code in a method. An instance method may run before its class's initializer
         has finished, if that initializer can make the object."""
         owner = method.owner
+        if self.initializes_quietly(cls, None):
+            return True
         is_in_doubt = not method.is_static() and self.program.inherits(cls, owner.name)
-        return self.initializes_quietly(cls, None if is_in_doubt and self.early_objects.may_exist(owner) else owner)
+        return self.initializes_quietly(cls, owner) and not (is_in_doubt and self.early_objects.may_exist(owner))
 
     def initializes_quietly(self, cls: ClassDef, context: ClassDef | None) -> bool:
         """Whether nobody can tell if code in `context` initializes the class."""

@@ -1,18 +1,18 @@
 """Tells which methods run only once, for decisions that trade speed for size."""
 
-from jarpress.analysis.usage import Usage
+from jarpress.analysis.round_facts import RoundFacts
 from jarpress.model import opcodes as op
 from jarpress.model.code import Code
 from jarpress.model.definitions import MethodDef
 from jarpress.model.refs import MethodRef
 
 
-def runs_once(usage: Usage, method: MethodDef) -> bool:
+def runs_once(facts: RoundFacts, method: MethodDef) -> bool:
     """Whether it is a static initializer, or its only call is in a method that runs once, outside any loop."""
     seen: set[MethodDef] = set()
     while not method.is_class_initializer():
-        callers = usage.sites.get(method, {})
-        if sum(callers.values()) != 1 or method in usage.dispatched or not usage.knows_all_uses(method):
+        callers = facts.usage.sites.get(method, {})
+        if sum(callers.values()) != 1 or method in facts.usage.dispatched or not facts.handles.knows_all_uses(method):
             return False
         seen.add(method)
         caller = next(iter(callers))

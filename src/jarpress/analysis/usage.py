@@ -3,15 +3,13 @@
 from typing import final
 
 from jarpress.analysis.dispatch import Dispatch
-from jarpress.facts import keep
 from jarpress.facts.jdk_behaviour import ASSERTION_SETTERS, WEAK_HOLDERS, may_react_to_collection
 from jarpress.model import opcodes as op
-from jarpress.model.definitions import ClassDef, FieldDef, Member, MethodDef
+from jarpress.model.definitions import ClassDef, FieldDef, MethodDef
 from jarpress.model.descriptors import OBJECT, STRING
-from jarpress.model.lambdas import lambda_of
 from jarpress.model.mentions import parts_of
-from jarpress.model.refs import Dynamic, FieldRef, Handle, MethodRef, Operand, TypeRef
-from jarpress.program.resolution import resolve, resolve_field, resolve_method
+from jarpress.model.refs import Dynamic, FieldRef, Handle, MemberRef, MethodRef, TypeRef
+from jarpress.program.resolution import resolve, resolve_field
 
 
 @final
@@ -19,8 +17,7 @@ class Usage:
     """The index. `sites` counts, by caller, the calls that can run only that method. It can also be `dispatched` to,
     among others.
 
-    `by_handle` members are used through a method handle, or implemented by a lambda. `needs` has, for each method,
-    those that it may call and the initializers that it may trigger.
+    `needs` has, for each method, those that it may call and the initializers that it may trigger.
     """
 
     def __init__(self, dispatch: Dispatch) -> None:
@@ -28,7 +25,6 @@ class Usage:
         self._program = dispatch.program
         self.sites: dict[MethodDef, dict[MethodDef, int]] = {}
         self.dispatched: set[MethodDef] = set()
-        self.by_handle: set[Member] = set()
         self.reads: dict[FieldDef, int] = {}
         self.writers: dict[FieldDef, dict[MethodDef, None]] = {}
         self.allocations: dict[ClassDef, int] = {}
@@ -42,9 +38,6 @@ class Usage:
         for method in self._program.methods():
             self.holds_weakly = self.holds_weakly or method.key == "finalize()V"
             self._scan(method)
-
-    def knows_all_uses(self, member: Member) -> bool:
-        return keep.may(member, keep.ASSUME_USES_KNOWN) and member not in self.by_handle
 
     def count_call(self, caller: MethodDef, callee: MethodDef, change: int) -> None:
         callers = self.sites.setdefault(callee, {})
@@ -73,7 +66,9 @@ class Usage:
                     self.allocations[cls] = self.allocations.get(cls, 0) + 1
                     self._need_initializers(cls, needs)
             elif isinstance(operand, (Dynamic, Handle)):
-                self._scan_constant(operand)
+                for part in parts_of(operand):
+                    if isinstance(part, Handle):
+                        self._scan_handle(part.member)
 
     def _scan_access(self, method: MethodDef, opcode: int, field: FieldDef, needs: dict[MethodDef, None]) -> None:
         if opcode == op.GETFIELD or opcode == op.GETSTATIC:
@@ -121,21 +116,9 @@ class Usage:
         for initializer in self._dispatch.initializers(cls):
             needs[initializer] = None
 
-    def _scan_constant(self, constant: Operand) -> None:
-        made = lambda_of(constant)
-        members: list[Member | None] = [] if made is None else [resolve_method(self._program, made.interface_method())]
-        for part in parts_of(constant):
-            if isinstance(part, Handle):
-                member = resolve(self._program, part.member)
-                members.append(member)
-                if member is not None and member.owner.is_library and isinstance(part.member, MethodRef):
-                    self._note_library_call(part.member)
-                if isinstance(member, MethodDef) and isinstance(part.member, MethodRef) and member.is_virtual():
-                    members += self._dispatch.targets(
-                        member.owner, op.INVOKEVIRTUAL, part.member, OBJECT, False
-                    ).methods
-                elif member is not None and member.name == "<init>":
-                    self.allocations[member.owner] = self.allocations.get(member.owner, 0) + 2
-        for member in members:
-            if member is not None:
-                self.by_handle.add(member)
+    def _scan_handle(self, ref: MemberRef) -> None:
+        member = resolve(self._program, ref)
+        if member is not None and member.owner.is_library and isinstance(ref, MethodRef):
+            self._note_library_call(ref)
+        if member is not None and member.name == "<init>":
+            self.allocations[member.owner] = self.allocations.get(member.owner, 0) + 2

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import final
 
 from jarpress.analysis.call_sites import CallSites
+from jarpress.analysis.cost import Pools
 from jarpress.analysis.dispatch import Dispatch
 from jarpress.analysis.inlining.shapes import Shape
 from jarpress.facts.counts import Counts
@@ -96,6 +97,7 @@ class Context:
         self.dumps: list[str] = []
         self.explanations: list[str] = []
         self._fresh_names = 0
+        self._pools = Pools(program.classes)
         self.note_shake(enqueuer)
 
     def note_shake(self, enqueuer: Enqueuer) -> None:
@@ -106,6 +108,11 @@ class Context:
     def dispatch(self) -> Dispatch:
         """The targets of virtual calls. The result is valid until the classes or their methods change."""
         return Dispatch(self.program, self.instantiated, self.class_literals)
+
+    def pools(self) -> Pools:
+        """The constant pools as they are now. The caller notes in the result what it adds to them."""
+        self._pools = self._pools.renewed(self.program.classes)
+        return self._pools
 
     def end_step(self, name: str) -> None:
         if self.listener is not None:

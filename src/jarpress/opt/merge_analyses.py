@@ -5,7 +5,6 @@ from typing import final
 from jarpress.analysis.classes.initializers import Initializers
 from jarpress.analysis.classes.type_tests import TestsOfClass, find_type_tests
 from jarpress.analysis.classes.uses import ClassUses
-from jarpress.analysis.cost import Pools
 from jarpress.analysis.mobility import Mobility
 from jarpress.analysis.round_facts import RoundFacts
 from jarpress.facts import keep
@@ -24,7 +23,7 @@ class MergeAnalyses:
         self.facts = RoundFacts(context.dispatch(), context.program_facts)
         self._uses: ClassUses | None = None
         self._type_tests: dict[str, TestsOfClass] | None = None
-        self.pools = Pools(context.program.classes)
+        self.pools = context.pools()
         self.mobility = Mobility(context.program, self.pools)
         self.initializers = Initializers(self.facts)
         self._package_bound: dict[ClassDef, bool] = {}

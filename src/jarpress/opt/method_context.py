@@ -2,7 +2,6 @@
 
 from typing import final
 
-from jarpress.analysis.cost import Pools
 from jarpress.analysis.inlining.legality import Legality
 from jarpress.analysis.inlining.prices import Prices
 from jarpress.analysis.inlining.tree import TreeBuilder
@@ -28,7 +27,7 @@ class Round:
     def __init__(self, context: Context, facts: RoundFacts) -> None:
         self.context = context
         self.facts = facts
-        self.pools = Pools(facts.program.classes)
+        self.pools = context.pools()
         bodies = {method.code for method in facts.program.methods()}
         context.shapes = {code: shape for code, shape in context.shapes.items() if code in bodies}
         legality = Legality(facts, Mobility(facts.program, self.pools), context.shapes)

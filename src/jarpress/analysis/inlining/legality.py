@@ -70,8 +70,8 @@ class Legality:
         return None if does_it_itself else "the call initializes its class"
 
     def can_disappear(self, callee: MethodDef) -> bool:
-        usage = self.facts.usage
-        return usage.knows_all_uses(callee) and callee not in usage.dispatched and keep.may(callee, keep.REMOVE)
+        is_direct = self.facts.handles.knows_all_uses(callee) and callee not in self.facts.usage.dispatched
+        return is_direct and keep.may(callee, keep.REMOVE)
 
     def count_sites(self, callee: MethodDef) -> int:
         return sum(self.facts.usage.sites.get(callee, {}).values())

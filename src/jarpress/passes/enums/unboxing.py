@@ -77,7 +77,7 @@ def _obstacle(analyses: MergeAnalyses, cls: ClassDef) -> str | None:
     for member in cls.members():
         if (
             member.has(acc.SYNCHRONIZED if isinstance(member, MethodDef) else 0)
-            or member in analyses.facts.usage.by_handle
+            or member in analyses.facts.handles.members
         ):
             return f"{member.describe()} needs an object"
     value_of = _value_of(cls)

@@ -9,7 +9,7 @@ lists its class's members, and it has no call site whose copies could be told ap
 
 from typing import Final, final
 
-from jarpress.analysis.cost import Pools, program_bytes
+from jarpress.analysis.cost import program_bytes
 from jarpress.analysis.frequencies import block_frequencies, loop_depths
 from jarpress.analysis.inlining.interpretation import parameter_of
 from jarpress.analysis.inlining.receivers import single_class
@@ -149,7 +149,7 @@ class _Copier:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._pools = Pools(context.program.classes)
+        self._pools = context.pools()
         self._budget = max(_LEAST_BUDGET, program_bytes(context.program) // _BUDGET_SHARE)
         self._copies: dict[tuple[tuple[_Parameter, str], ...], MethodDef] = {}
 

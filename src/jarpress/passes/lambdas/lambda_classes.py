@@ -8,7 +8,6 @@ program tells lambdas from other objects. A site that captures nothing still giv
 
 from typing import Final, final
 
-from jarpress.analysis.cost import Pools
 from jarpress.analysis.inlining.budgets import room_below_limits
 from jarpress.analysis.mobility import Mobility
 from jarpress.classfile.encoding import code_bytes
@@ -62,7 +61,7 @@ class _Expander:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.program = context.program
-        self.mobility = Mobility(self.program, Pools(self.program.classes))
+        self.mobility = Mobility(self.program, context.pools())
         self.made = 0
 
     def expand_in(self, method: MethodDef) -> None:

@@ -41,7 +41,9 @@ def _only_user(analyses: MergeAnalyses, method: MethodDef) -> ClassDef | None:
     usage, changes = analyses.facts.usage, keep.INLINE | keep.EDIT_CODE | keep.REMOVE
     if not method.is_static() or method.has(acc.SYNCHRONIZED | acc.NATIVE) or method.is_class_initializer():
         return None
-    if not (usage.knows_all_uses(method) and keep.may(method, changes) and analyses.may_rename(method)):
+    if not (keep.may(method, changes) and analyses.may_rename(method)):
+        return None
+    if not analyses.facts.handles.knows_all_uses(method):
         return None
     hosts = list({caller.owner: None for caller in usage.sites.get(method, {}) if caller is not method})
     if len(hosts) != 1 or hosts[0] is method.owner or hosts[0].is_interface():

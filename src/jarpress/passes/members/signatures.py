@@ -9,8 +9,8 @@ since propagation has left its parameter unused.
 from typing import final
 
 from jarpress.analysis.early_objects import EarlyObjects
+from jarpress.analysis.handles import Handles
 from jarpress.analysis.round_facts import RoundFacts
-from jarpress.analysis.usage import Usage
 from jarpress.facts import keep
 from jarpress.lower.lowering import lower
 from jarpress.model import access as acc
@@ -42,11 +42,11 @@ class _Shape:
 def shrink_signatures(context: Context) -> None:
     program = context.program
     facts = RoundFacts(context.dispatch(), context.program_facts)
-    usage, early = facts.usage, facts.early_objects
+    handles, early = facts.handles, facts.early_objects
     namespace = Namespace(context)
     shapes: dict[MethodDef, _Shape] = {}
     for family in Families(program).all():
-        shape = _plan(context, early, namespace, family) if _is_open_to_change(context, usage, family) else None
+        shape = _plan(context, early, namespace, family) if _is_open_to_change(context, handles, family) else None
         if shape is not None:
             shapes.update(dict.fromkeys(family.methods, shape))
     calls: dict[MethodRef, _Shape] = {}
@@ -64,11 +64,11 @@ def shrink_signatures(context: Context) -> None:
     program.members_changed()
 
 
-def _is_open_to_change(context: Context, usage: Usage, family: Family) -> bool:
+def _is_open_to_change(context: Context, handles: Handles, family: Family) -> bool:
     if context.call_sites is None or not family.may(keep.CHANGE_SIGNATURE | keep.REMOVE):
         return False
     for method in family.methods:
-        if not usage.knows_all_uses(method) or method in context.call_sites.fixed or method.is_class_initializer():
+        if not handles.knows_all_uses(method) or method in context.call_sites.fixed or method.is_class_initializer():
             return False
         if not (method.has(acc.ABSTRACT) or (can_edit(method) and method in context.program_facts.summaries)):
             return False

@@ -247,7 +247,7 @@ def _objection_of_host(analyses: MergeAnalyses, holder: ClassDef, group: _Group)
 
 def _is_reentered(analyses: MergeAnalyses, holder: ClassDef) -> bool:
     """Whether another thread could run it, through a lambda, while its user is being initialized."""
-    return any(member in analyses.facts.usage.by_handle for member in holder.members())
+    return any(member in analyses.facts.handles.members for member in holder.members())
 
 
 def _untested_defaults(analyses: MergeAnalyses) -> set[str]:

@@ -124,7 +124,7 @@ def _constructor_reference(analyses: MergeAnalyses, cls: ClassDef) -> str | None
 
 
 def can_extend(analyses: MergeAnalyses, constructor: MethodDef) -> bool:
-    is_free = keep.may(constructor, keep.CHANGE_SIGNATURE) and constructor not in analyses.facts.usage.by_handle
+    is_free = keep.may(constructor, keep.CHANGE_SIGNATURE) and constructor not in analyses.facts.handles.members
     return is_free and constructor.parameter_slots() < 240
 
 

@@ -8,7 +8,6 @@ The constant pieces become literals, so no method may test which string `intern`
 
 from typing import Final
 
-from jarpress.analysis.cost import Pools
 from jarpress.analysis.inlining.budgets import room_below_limits
 from jarpress.classfile.encoding import code_bytes
 from jarpress.facts import values
@@ -33,7 +32,7 @@ _BUILDER_ENTRIES: Final = 30
 def expand_concatenations(context: Context) -> None:
     if any(map(_tests_interned_strings, context.program.methods())):
         return
-    pools = Pools(context.program.classes)
+    pools = context.pools()
     for method in context.program.methods():
         code = method.code
         sites = (

@@ -34,7 +34,7 @@ _POOL_ENTRIES: Final = 400  # more than the parts of the longest method and thei
 
 
 def split_methods(context: Context) -> None:
-    pools = Pools(context.program.classes)
+    pools = context.pools()
     mobility = Mobility(context.program, pools)
     for method in list(context.program.methods()):
         code = method.code

@@ -11,9 +11,8 @@ is slower.
 from collections import Counter
 from typing import Final, final
 
-from jarpress.analysis.cost import Pools
+from jarpress.analysis.round_facts import RoundFacts
 from jarpress.analysis.run_once import runs_once
-from jarpress.analysis.usage import Usage
 from jarpress.classfile.encoding import instruction_bytes, ldc_constant
 from jarpress.facts import keep
 from jarpress.model import opcodes as op
@@ -41,6 +40,8 @@ def pack_array_tables(context: Context) -> None:
         code = method.code
         if code is not None and _is_editable(method, code) and _has_many_constants(code):
             packer.pack(method, code)
+    for method, body in packer.bodies.items():
+        method.code = body
 
 
 def _is_editable(method: MethodDef, code: Code) -> bool:
@@ -56,12 +57,13 @@ def _has_many_constants(code: Code) -> bool:
 
 @final
 class _Packer:
-    """Packs the tables of one method at a time. Its analyses are made when the first table needs them."""
+    """Makes the new `bodies`. They are adopted at the end, so that the analyses see the calls outside the new loops."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.pools = Pools(context.program.classes)
-        self.usage: Usage | None = None
+        self.pools = context.pools()
+        self.facts = RoundFacts(context.dispatch(), context.program_facts)
+        self.bodies: dict[MethodDef, Code] = {}
         self.uses: dict[ClassDef, Counter[Operand | None]] = {}
 
     def pack(self, method: MethodDef, code: Code) -> None:
@@ -70,7 +72,7 @@ class _Packer:
         tables = [table for repetition in found for table in tables_of(plain, repetition)]
         savings = {table: self._saving(method.owner, code, table) for table in tables}
         tables = [table for table in tables if savings[table] >= _LEAST_SAVING]
-        if not tables or not self._runs_once(method):
+        if not tables or not runs_once(self.facts, method):
             return
         entries = _LOOP_ENTRIES + sum([2 + 2 * len(table.ints) for table in tables])
         free_slot = max(code.slots_used(), method.parameter_slots())
@@ -85,15 +87,8 @@ class _Packer:
             for table in tables
             if allow(method, f"pack {table.repetition.rows} rows", f"it saves about {savings[table]} bytes")
         ]
-        method.code = with_loops(code, plain, tables, free_slot)
-        self.pools.add(method.owner, self.pools.of_method(method))
-
-    def _runs_once(self, method: MethodDef) -> bool:
-        if method.is_class_initializer():
-            return True
-        if self.usage is None:
-            self.usage = Usage(self.context.dispatch())
-        return runs_once(self.usage, method)
+        self.bodies[method] = with_loops(code, plain, tables, free_slot)
+        self.pools.add(method.owner, self.pools.of_operands(self.bodies[method].operands))
 
     def _verifies(self, method: MethodDef, code: Code) -> bool:
         """A loop joins the types of all rows."""

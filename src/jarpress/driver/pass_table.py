@@ -1,7 +1,7 @@
 """The passes, in order. A pass's `option` is the nearest name in ProGuard's `-optimizations`, which can exclude it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from jarpress.analysis.cost import program_bytes
@@ -51,32 +51,36 @@ from jarpress.reflection.direct import direct_calls
 from jarpress.reflection.direct.cache_lookups import cache_lookups
 from jarpress.support.errors import InternalError
 
-_WORTHWHILE_GAIN: Final = 0.015
-
 
 @dataclass(frozen=True)
 class Pass:
     """A pass over the whole program. One that is `for_speed` runs only with that goal, and one that `needs_counts`
-    only if there is a trace too."""
+    only if there is a trace too. One that is `for_size` runs only with the other goal."""
 
     name: str
     run: Callable[[Context], None]
     option: str | None = None
     needs_counts: bool = False
     for_speed: bool = False
+    for_size: bool = False
 
     def is_wanted(self, settings: Settings) -> bool:
         if (self.needs_counts and not settings.counts) or (self.for_speed and not settings.for_speed):
+            return False
+        if self.for_size and settings.for_speed:
             return False
         return self.option is None or settings.is_enabled(self.option)
 
 
 @dataclass(frozen=True)
-class Repeat:
-    """Passes that run again while they make the program 1.5% smaller, up to `times` in all."""
+class Stages:
+    """The `first` passes always run. Each `further` list runs only if those removed its share of the program."""
 
-    times: int
-    passes: list[Pass]
+    first: list[Pass]
+    further: list[tuple[float, list[Pass]]]
+
+    def passes(self) -> list[Pass]:
+        return [*self.first, *[row for _, stage in self.further for row in stage]]
 
 
 METHOD_PASSES: Final = [
@@ -114,25 +118,31 @@ def _round(relowers: bool = False, is_last: bool = False) -> list[Pass]:
 
 
 _SIGNATURES: Final = Pass("signatures", shrink_signatures, "method/removal/parameter")
-_REMOVE_CLASSES: Final = [
-    Pass("unbox enums", unbox_enums, "class/unboxing/enum"),
-    Pass("merge vertically", merge_vertically, "class/merging/vertical"),
-]
+_UNBOX: Final = Pass("unbox enums", unbox_enums, "class/unboxing/enum")
+_VERTICAL: Final = Pass("merge vertically", merge_vertically, "class/merging/vertical")
+_HORIZONTAL: Final = Pass("merge horizontally", merge_horizontally, "class/merging/horizontal")
 
 PREPARE: Final = [Pass("widen access", widen_access)]
-OPTIMIZE: Final[list[Pass | Repeat]] = [
+OPTIMIZE: Final[list[Pass | Stages]] = [
     Pass("cache lookups", cache_lookups, "code/simplification/object"),
     Pass("set tables aside", set_tables_aside),
     Pass("propagate permissions", propagate_permissions),
     Pass("unread attributes", drop_unread_attributes, "method/removal/parameter"),
     *[Pass(*row) for row in PLUGIN_PASSES],
     *_round(relowers=True),
-    *_round(),  # what a round learns about arguments and fields is first used by the next
-    Repeat(2, [_SIGNATURES, *_REMOVE_CLASSES, *_round()]),
+    Stages(
+        # What a round learns about arguments and fields is first used by the next.
+        [_SIGNATURES, _UNBOX, _VERTICAL, *_round()],
+        [
+            (0.04, [_SIGNATURES, _UNBOX, _VERTICAL, *_round()]),
+            # A class whose subtypes have become one can merge with it, and then with its own siblings.
+            (0.015, [_SIGNATURES, _UNBOX, replace(_HORIZONTAL, for_size=True), *_round(), _VERTICAL]),
+        ],
+    ),
     Pass("lambda classes", expand_lambdas, "code/simplification/object", needs_counts=True),
     Pass("propagate to overrides", propagate_to_overrides, needs_counts=True),
     Pass("shake", shake, needs_counts=True),
-    Pass("merge horizontally", merge_horizontally, "class/merging/horizontal"),
+    _HORIZONTAL,
     *_round(is_last=True),
     _SIGNATURES,
     Pass("bridges", remove_bridges, "method/inlining/short"),
@@ -160,7 +170,6 @@ BEFORE: Final = [
     ("set tables aside", "method bodies", "lowering cannot keep tables that name slots"),
     ("propagate permissions", "method bodies", "passes trust the permissions that they find"),
     ("unbox enums", "merge horizontally", "merging blurs the types that the other passes use"),
-    ("merge vertically", "merge horizontally", "merging blurs the types that the other passes use"),
     ("lambda classes", "propagate to overrides", "the new classes override methods that may be pinned"),
     ("method bodies", "array tables", "a packed table hides its values"),
     ("fold methods", "copy helpers", "the copies have the same code"),
@@ -173,11 +182,11 @@ BEFORE: Final = [
 ]
 
 
-def _flattened(steps: Sequence[Pass | Repeat]) -> list[Pass]:
-    return [row for step in steps for row in (step.passes * step.times if isinstance(step, Repeat) else [step])]
+def _flattened(steps: Sequence[Pass | Stages]) -> list[Pass]:
+    return [row for step in steps for row in (step.passes() if isinstance(step, Stages) else [step])]
 
 
-def check_order(steps: Sequence[Pass | Repeat]) -> None:
+def check_order(steps: Sequence[Pass | Stages]) -> None:
     names = [row.name for row in _flattened(steps)]
     for first, second, reason in BEFORE:
         if first not in names or second not in names or first in names[names.index(second) :]:
@@ -193,15 +202,14 @@ def options() -> dict[str, str | None]:
     return {row.name: row.option for row in rows} | {direct_calls.NAME: direct_calls.OPTION}
 
 
-def run_passes(context: Context, steps: Sequence[Pass | Repeat]) -> None:
+def run_passes(context: Context, steps: Sequence[Pass | Stages]) -> None:
     settings = context.settings
     for step in steps:
-        if isinstance(step, Repeat):
-            for _ in range(step.times):
-                before = program_bytes(context.program)
-                run_passes(context, step.passes)
-                if program_bytes(context.program) > before * (1 - _WORTHWHILE_GAIN):
-                    break
+        if isinstance(step, Stages):
+            before = program_bytes(context.program)
+            run_passes(context, step.first)
+            removed = before - program_bytes(context.program)
+            run_passes(context, [row for share, stage in step.further if removed >= share * before for row in stage])
         elif step.is_wanted(settings):
             context.decisions.pass_name = step.name
             with context.timing.section(step.name):

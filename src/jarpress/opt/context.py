@@ -92,6 +92,7 @@ class Context:
         self.mapping.lambdas = lambdas_of([cls for cls in program.classes.values() if cls in enqueuer.live])
         self.call_sites: CallSites | None = None
         self.shapes: dict[Code, Shape] = {}
+        self.idle_bytes: dict[ClassDef, int] = {}  # of fields that some objects of a merged class do not use
         self.parameter_rows: dict[MethodDef, list[LocalVariable]] = {}
         self.null_receivers: set[Position] = set()  # where a call or access became a throw; without inlined frames
         self.dumps: list[str] = []

@@ -46,7 +46,7 @@ class _Group:
         self.entries = _entries(analyses, first)
         self.size = _size(first)
         self.fields = _field_counts(first)
-        self.smallest_object = _object_bytes(self.fields)
+        self.fewest_used_bytes = _used_bytes(analyses, first)
         # What the other classes add to the first.
         self.added_entries = 0
         self.added_initializer_bytes = 0
@@ -109,9 +109,8 @@ class _Planner:
             groups.append(self._group(cls))
         else:
             group.classes.append(cls)
-            fields = _field_counts(cls)
-            group.fields = _union(group.fields, fields)
-            group.smallest_object = min(group.smallest_object, _object_bytes(fields))
+            group.fields = _union(group.fields, _field_counts(cls))
+            group.fewest_used_bytes = min(group.fewest_used_bytes, _used_bytes(self.analyses, cls))
 
     def place_holder(self, cls: ClassDef) -> None:
         if cls in self.group_of:
@@ -179,9 +178,8 @@ class _Planner:
         limit = policies.objection_of_limits(analyses, cls, target, group.added_entries, group.added_initializer_bytes)
         if limit is not None:
             return f"pool size: {limit}"
-        counts = _field_counts(cls)
-        idle_bytes = _object_bytes(_union(group.fields, counts)) - min(group.smallest_object, _object_bytes(counts))
-        if is_sibling and idle_bytes > self.most_idle_bytes:
+        used_bytes = min(group.fewest_used_bytes, _used_bytes(analyses, cls))
+        if is_sibling and _object_bytes(_union(group.fields, _field_counts(cls))) > used_bytes + self.most_idle_bytes:
             return "object size: objects would carry too many unused fields"
         is_tested = analyses.tests_of(cls) is not None or analyses.tests_of(target) is not None
         if is_sibling and is_tested and not target.has(acc.PUBLIC):
@@ -208,6 +206,8 @@ class _Planner:
         for group in groups:
             if len(group.classes) > 1:
                 fuse(self.merger, group.classes, class_ids.get(group))
+                idle_bytes = _object_bytes(group.fields) - group.fewest_used_bytes
+                self.analyses.context.idle_bytes[group.classes[0]] = idle_bytes
             for holder in group.holders:
                 for member in holder.members():
                     self.merger.move(member, group.classes[0])
@@ -284,6 +284,11 @@ def _field_counts(cls: ClassDef) -> dict[str, int]:
             key = f"{field.access & ~acc.SYNTHETIC} {field.descriptor}"
             counts[key] = counts.get(key, 0) + 1
     return counts
+
+
+def _used_bytes(analyses: MergeAnalyses, cls: ClassDef) -> int:
+    """The least that an object uses of the fields that its class declares."""
+    return _object_bytes(_field_counts(cls)) - analyses.context.idle_bytes.get(cls, 0)
 
 
 def _object_bytes(counts: dict[str, int]) -> int:

@@ -97,6 +97,7 @@ class Merger:
                 context.access_checked[target] = None
             lost = source.forbidden & (keep.REPACKAGE | keep.GATHER)
             keep.forbid(target, lost, "a class that depends on its package is part of it")
+            keep.forbid(target, source.forbidden & keep.MERGE, f"{source.describe()} is part of it")
         self._drop_stale_attributes()
         apply_rewrite(program, self.rewrite, context.program_facts.method_facts)
         for cls in self._comparable_keys:

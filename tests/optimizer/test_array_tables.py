@@ -183,3 +183,10 @@ def test_columns_keep_their_values_whatever_their_base(optimize, first):
     members = f"""static {{ {"".join(map(row, range(200)))} }}
         static void stay(int a, int b, int c) {{ out(a + " " + b + " " + c); }}"""
     assert packed(optimize("out(0);", members)) == [200]
+
+
+def test_literals_stay_the_keys_of_a_weak_map(optimize):
+    rows = "".join(f'map.put("key{n}", {n}); ' for n in range(60))
+    members = f"static Map<String, Object> map = new WeakHashMap<>(); static {{ {rows} }}"
+    assert packed(optimize("System.gc(); out(new TreeSet<>(map.keySet()).size());", members)) == []
+    assert packed(optimize("out(map.size());", members.replace("WeakHashMap", "HashMap"))) != []

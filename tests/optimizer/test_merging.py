@@ -147,6 +147,12 @@ NOT_VERTICAL = {
         BASE + "class B extends A { int x = n(2); }",
         {"rename": False},
     ),
+    "override access": (
+        "A b = yes() ? new B() : new C(); out(b.stay());",
+        "abstract class A { int stay() { return n(1); } } class B extends A { int stay() { return super.stay() + 1; } } "
+        "class C extends B {}",
+        {"rules": "-keep class p.C"},
+    ),
     "pool size": (
         USE + "out(A.stayA().hashCode() + B.stayB().hashCode());",
         BASE.replace("int x", many_strings("A") + "int x") + f"class B extends A {{ {many_strings('B')} }}",
@@ -395,3 +401,10 @@ def test_why_names_the_policy(harness, tmp_path):
     text = jarpress("why", "--not-merged", "p.B", jar, "--rules", tmp_path / "rules.pro").stdout
     assert text.startswith("p.B remains a class.") and "class literal: the program holds" in text
     assert "is not a class" in jarpress("why", "--not-merged", "p.B.stay", jar, status=1).stderr
+
+
+def test_holders_whose_methods_share_a_name_that_must_stay_do_not_meet(optimize):
+    others = "".join(f"class {name} {{ static int stay() {{ return n({at}); }} }}" for at, name in enumerate("AB"))
+    others += "class C { static int stayAll() { return A.stay() + B.stay(); } }"
+    main = 'out(C.stayAll()); out(new Throwable().getStackTrace()[0].getMethodName().equals("stay"));'
+    assert merged(optimize, main, others).count("A", "B", "C") == 2

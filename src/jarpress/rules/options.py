@@ -233,7 +233,12 @@ _NAMING: Final = [
         "repackage_classes",
         aliases=("-defaultpackage",),
     ),
-    _shared("-keepattributes", Syntax.NAME_FILTER, "Keeps these optional attributes.", "keep_attributes"),
+    _shared(
+        "-keepattributes",
+        Syntax.NAME_FILTER,
+        "Keeps these optional attributes. A renamed method or static field may lose `Signature` and `Exceptions`.",
+        "keep_attributes",
+    ),
     _shared("-keepparameternames", Syntax.NOTHING, "Kept methods keep their parameter names.", "keep_parameter_names"),
     _shared(
         "-keepkotlinmetadata",

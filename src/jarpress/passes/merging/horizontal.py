@@ -188,7 +188,8 @@ class _Planner:
             idle = group.size if cls in self.startup else _size(cls)
             if idle > _UNNOTICED_AT_STARTUP or self.counts is not None:
                 return "start-up: it would load code that it does not need"
-        keeps_names = not all(analyses.may_rename(field) for field in cls.fields) or not renames
+        moved = [member for member in cls.members() if member.is_static() or isinstance(member, FieldDef)]
+        keeps_names = not (renames and all(analyses.may_rename(member) for member in moved if member.name[0] != "<"))
         problem = None if is_sibling else _objection_of_host(analyses, cls, group)
         for other in group.classes + group.holders:
             if other is target or keeps_names:

@@ -273,6 +273,15 @@ def _member_names(analyses: MergeAnalyses, source: ClassDef, target: ClassDef) -
     return None
 
 
+def _override_access(analyses: MergeAnalyses, source: ClassDef, target: ClassDef) -> str | None:
+    """A method that was made public may have an override that was not. Its callers would come to name that one."""
+    for method in source.methods:
+        override = target.method(method.key) if method.is_virtual() and method.has(acc.PUBLIC) else None
+        if override is not None and not override.has(acc.PUBLIC):
+            return f"{override.describe()} is less accessible than the method that it overrides"
+    return None
+
+
 def _clashes(analyses: MergeAnalyses, member: Member, target: ClassDef) -> bool:
     """Whether the member needs another name in the target."""
     if member.name.startswith("<"):
@@ -301,6 +310,7 @@ VERTICAL_PAIR: Final[dict[str, PairPolicy]] = {
     "interface order": _interface_order,
     "default super call": _default_super_call,
     "member names": _member_names,
+    "override access": _override_access,
     "pool size": _pool_size,
 }
 HORIZONTAL: Final[dict[str, ClassPolicy]] = {

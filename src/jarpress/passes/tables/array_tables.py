@@ -3,9 +3,9 @@
     a[0] = 7; a[1] = 300; a[2] = 9; ...      char[] c = "...".toCharArray(); for (...) a[i] = c[i] + 6;
     map.put("lt", 60); map.put("gt", 62); ...      for (...) map.put(texts[i].intern(), c[i] + 59);
 
-Legal because the loop runs the same instructions with the same values. Strings are interned, as literals are. If lines
-are kept, what can throw must be on the same line in every row. Only methods that run once are changed, since the loop
-is slower.
+Legal because the loop runs the same instructions with the same values. Strings are interned, as literals are. Unlike
+literals they can be collected, so they are not packed in a program that holds objects weakly. If lines are kept, what
+can throw must be on the same line in every row. Only methods that run once are changed, since the loop is slower.
 """
 
 from collections import Counter
@@ -72,6 +72,7 @@ class _Packer:
         tables = [table for repetition in found for table in tables_of(plain, repetition)]
         savings = {table: self._saving(method.owner, code, table) for table in tables}
         tables = [table for table in tables if savings[table] >= _LEAST_SAVING]
+        tables = [table for table in tables if not (table.texts and self.facts.usage.holds_weakly)]
         if not tables or not runs_once(self.facts, method):
             return
         entries = _LOOP_ENTRIES + sum([2 + 2 * len(table.ints) for table in tables])

@@ -236,7 +236,7 @@ _NAMING: Final = [
     _shared(
         "-keepattributes",
         Syntax.NAME_FILTER,
-        "Keeps these optional attributes. A renamed method or static field may lose `Signature` and `Exceptions`.",
+        "Keeps these attributes. Renamed methods and static fields may lose `Signature` and `Exceptions`.",
         "keep_attributes",
     ),
     _shared("-keepparameternames", Syntax.NOTHING, "Kept methods keep their parameter names.", "keep_parameter_names"),
